@@ -1,0 +1,1 @@
+"""Immutable graph snapshots: how they are built, stored, searched by name and walked."""
