@@ -1,0 +1,1 @@
+"""The interfaces: pages, servers and commands. None holds investigation logic."""

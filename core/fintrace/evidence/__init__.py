@@ -1,0 +1,1 @@
+"""Knowledge units, and the checks and confidence that rest on them."""

@@ -1,0 +1,178 @@
+"""Cuts a question into the fewest tokens that leave the least unexplained."""
+
+import re
+from collections import defaultdict
+from datetime import date
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from fintrace import dates
+from fintrace.graph import names
+from fintrace.graph.snapshot import Entity, Snapshot
+from fintrace.investigate.rules import quantities, spotting, vocabulary
+from fintrace.investigate.rules.tokens import Token
+
+_HAN = re.compile(f"[{names.HAN}]")
+_BRACKETED = re.compile(r"[\[【]([^\[\]【】]+)[\]】]|[(（]([\w:.-]+)[)）]")
+_QUOTES = '"“”「」『』《》'
+# Words that say nothing are the likeliest to be something else, so they cost more.
+_COSTS = {"party": 8, "filler": 11, "context": 11, "unknown": 60}
+_DEFAULT_COST = 10
+_MEANINGLESS = ("filler", "context", "purpose")
+
+
+class _Choice(NamedTuple):
+    end: int
+    tag: str
+    value: Any
+
+
+class Lexer:
+    def __init__(self, question: str, graph: Snapshot, today: date) -> None:
+        self._question, self._graph = question, graph
+        pieces = [names.fold(character) for character in question]
+        self._origin = [index for index, piece in enumerate(pieces) for _ in piece]
+        self._folded = "".join(pieces)
+        found = list(vocabulary.atoms(self._folded))
+        self._atoms = [atom for atom, _, _ in found]
+        self._starts = {start: index for index, (_, start, _) in enumerate(found)}
+        self._ends = {end: index + 1 for index, (_, _, end) in enumerate(found)}
+        self._places = [(self._origin[start], self._origin[end - 1] + 1) for _, start, end in found]
+        letters = re.findall(r"[A-Za-z][\w'’]*", question)
+        # In a Title-Cased or SHOUTED question, capitals do not mark names.
+        self._cased = any(word.islower() and len(word) > 2 for word in letters) or len(letters) < 3
+        self._choices: dict[int, list[_Choice]] = defaultdict(list)
+        self._add_words()
+        for start, end, when in quantities.find_dates(self._folded, today):
+            self._add_span(start, end, "date", when)
+        for start, end, tiers in quantities.find_depths(self._folded):
+            self._add_span(start, end, "depth", tiers)
+
+    def tokens(self) -> list[Token]:
+        """An entity named by ordinary words counts only if it is written as a name, or is alone."""
+        spotted = list(spotting.spot(self._graph, self._atoms))
+        plain = [each for each in spotted if not self._reads_as_name(*each)]
+        for start, end, entities, _ in (each for each in spotted if each not in plain):
+            self._choices[start].insert(0, _Choice(end, "party", entities))
+        self._add_ids()
+        tokens = self._cheapest()
+        if plain and not any(token.tag in ("party", "unknown") for token in tokens):
+            whole = [each for each in plain if each[3]] or plain
+            start, end, entities, _ = max(whole, key=lambda each: (each[1] - each[0], each[0]))
+            self._choices[start] = [_Choice(end, "party", entities)]
+            tokens = self._cheapest()
+        self._mark_unknown_names(tokens)
+        return _numbered(tokens)
+
+    def _text(self, start: int, end: int) -> str:
+        return self._question[self._places[start][0] : self._places[end - 1][1]]
+
+    def _add_words(self) -> None:
+        stems = [vocabulary.stem(atom) for atom in self._atoms]
+        general, own = vocabulary.general(), vocabulary.of_graph(self._graph)
+        for start in range(len(stems)):
+            for end in range(
+                start + 1, min(start + max(general.longest, own.longest), len(stems)) + 1
+            ):
+                exact, stemmed = tuple(self._atoms[start:end]), tuple(stems[start:end])
+                entry = general.exact.get(exact) or general.stemmed.get(stemmed)
+                if entry is None or entry[0] in _MEANINGLESS:
+                    entry = own.exact.get(exact) or own.stemmed.get(stemmed) or entry
+                if exact == ("us",) and self._text(start, end) == "US":
+                    entry = ("country", "US")
+                if entry:
+                    self._choices[start].append(_Choice(end, *entry))
+
+    def _add_span(self, start: int, end: int, tag: str, value: Any) -> None:
+        if start in self._starts and end in self._ends:
+            self._choices[self._starts[start]].append(_Choice(self._ends[end], tag, value))
+
+    def _add_ids(self) -> None:
+        """`Acme [C12]` or `[C12]` picks one entity by its id."""
+        for match in _BRACKETED.finditer(self._question):
+            inside = [i for i, (a, b) in enumerate(self._places) if match.start() < a < match.end()]
+            entities = spotting.by_id(self._graph, match[1] or match[2]) if inside else []
+            for start in range(inside[0] if entities else 0):
+                for choice in list(self._choices[start]):
+                    touches = choice.tag == "party" and not any(
+                        names.WORD.match(atom) for atom in self._atoms[choice.end : inside[0]]
+                    )
+                    if touches and (picked := [e for e in entities if e in choice.value]):
+                        self._choices[start].insert(0, _Choice(inside[-1] + 1, "party", picked))
+            if entities and match[1]:
+                self._choices[inside[0]].insert(0, _Choice(inside[-1] + 1, "party", entities))
+
+    def _reads_as_name(self, start: int, end: int, entities: list[Entity], whole: bool) -> bool:
+        covered = {start}
+        for position in range(start, end):
+            if position in covered:
+                covered |= {c.end for c in self._choices[position] if c.tag != "context"}
+        text = self._text(start, end)
+        before = self._question[: self._places[start][0]]
+        if end not in covered or (before and before[-1] in _QUOTES):
+            return True
+        one_term = [choice.tag for choice in self._choices[start] if choice.end == end]
+        if _HAN.search(text):
+            return not one_term
+        as_stored = any(text in (entity.name, *entity.aliases) for entity in entities)
+        if {"country", "list", "date", "depth"} & set(one_term) or text.islower() or text == "I":
+            return False
+        opening = not before.strip() or before.strip()[-1] in ".?!:"
+        lowered = [word for word in text.split()[opening:] if word.islower()]
+        if one_term and end - start == 1:
+            return len(text) == 1 or (self._cased and (not opening or text.isupper()))
+        return as_stored or (self._cased and not lowered and (whole or not one_term))
+
+    def _cheapest(self) -> list[Token]:
+        count = len(self._atoms)
+        best: list[tuple[int, _Choice]] = [(0, _Choice(count, "", None))] * (count + 1)
+        for start in reversed(range(count)):
+            choices = [*self._choices[start], _Choice(start + 1, "unknown", None)]
+            # Among equals the longer first word wins, as in reading Chinese.
+            best[start] = min(
+                ((_COSTS.get(c.tag, _DEFAULT_COST) + best[c.end][0], c) for c in choices),
+                key=lambda option: (option[0], -option[1].end),
+            )
+        tokens, start = [], 0
+        while start < count:
+            end, tag, value = best[start][1]
+            place = self._places[start][0], self._places[end - 1][1]
+            tokens.append(Token(tag, value, self._text(start, end), *place))
+            start = end
+        return tokens
+
+    def _mark_unknown_names(self, tokens: list[Token]) -> None:
+        """ "Acme Holdings" is not the holdings of Acme, nor is "Key Point" two filler words."""
+        for before, token in pairwise(tokens):
+            titled = self._cased and token.text[0].isupper() and token.text[1:2].islower()
+            if not titled or token.tag in ("party", "date", "list"):
+                continue
+            touching = not self._question[before.end : token.start].strip()
+            extends = before.tag == "party" and touching and token.tag not in ("verb", "depth")
+            month = token.text.lower() in dates.MONTHS
+            if extends or month or (token.tag in _MEANINGLESS[:2] and before.tag not in _PAUSES):
+                token.tag = "unknown"
+
+
+_PAUSES = ("stop", "pause", "comma")
+
+
+def _numbered(tokens: list[Token]) -> list[Token]:
+    kept: list[Token] = []
+    clause = sentence = 0
+    for index, token in enumerate(tokens):
+        following = tokens[index + 1] if index + 1 < len(tokens) else None
+        # The dot of "Ltd." or "U.S." ends no sentence.
+        abbreviated = kept and kept[-1].tag in ("party", "country") and kept[-1].end == token.start
+        if token.text == "." and abbreviated and following:
+            ending = names.words(kept[-1].text)[-1]
+            short = len(ending) == 1 or names.name_of(["x0", ending]).forms
+            if following.text[0].islower() or following.tag in ("poss", *_PAUSES):
+                continue
+            if short and following.tag != "wh":
+                continue
+        token.clause, token.sentence = clause, sentence
+        clause += token.tag in _PAUSES
+        sentence += token.tag == "stop"
+        kept.append(token)
+    return kept

@@ -1,0 +1,43 @@
+"""What a question is cut into."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from fintrace.investigate.result import Clarification, Option
+
+
+@dataclass(eq=False)
+class Token:
+    """A stretch of the question. The tags are explained in `data/vocabulary.toml`."""
+
+    tag: str
+    value: Any
+    text: str
+    start: int
+    end: int
+    # Which clause and sentence it is in, counting from 0.
+    clause: int = 0
+    sentence: int = 0
+    used: bool = False
+
+
+class Unsure(Exception):
+    """The rules cannot account for the whole question. `key` names the phrase that says why."""
+
+    def __init__(self, key: str, options: list[Option] | None = None, **values: object) -> None:
+        self.key, self.options, self.values = key, options or [], values
+
+    def clarification(self, say: Any) -> Clarification:
+        return Clarification(question=say(self.key, **self.values), options=self.options)
+
+
+def misfit(*tokens: Token) -> Unsure:
+    return Unsure("ask_structure", text=" … ".join(token.text for token in tokens))
+
+
+def tagged(tokens: list[Token], *tags: str) -> list[Token]:
+    return [token for token in tokens if token.tag in tags]
+
+
+def tag_at(tokens: list[Token], index: int) -> str:
+    return tokens[index].tag if 0 <= index < len(tokens) else ""

@@ -1,0 +1,1 @@
+"""The journal, and the DuckDB file that analysts query."""
