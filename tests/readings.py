@@ -73,6 +73,8 @@ def link(relation, toward):
 def negation(conditions):
     if len(conditions) == 1 and (only := next(iter(conditions)))[0] == "country":
         return frozenset(("not", one("country", frozenset([code]))) for code in only[1])
+    if len(conditions) == 1 and only[0] == "any":
+        return frozenset().union(*map(negation, only[1]))
     return one("not", conditions)
 
 
@@ -83,7 +85,11 @@ def difference(left, right):
 def alternatives(*sets):
     """The suppliers of A or of B are the suppliers of either; its suppliers or customers, both."""
     shared = frozenset.intersection(*sets)
-    return shared | one("any", frozenset(each - shared for each in sets))
+    options = set()
+    for each in (each - shared for each in sets):
+        nested = len(each) == 1 and next(iter(each))[0] == "any"
+        options |= next(iter(each))[1] if nested else {each}
+    return shared | one("any", frozenset(options))
 
 
 def reached(links, low, high, origin):
@@ -234,6 +240,8 @@ def score(case, graph):
         return "right" if case["reading"] == "ask" else "asked", question, plan
     if case["reading"] == "ask":
         return "wrong", question, plan
-    expected, actual = eval(case["reading"], dict(NOTATION)), reduce_step(plan, plan.steps[-1])
-    right = (expected == actual or same_claim(expected, actual)) and same_dates(case, plan)
+    actual = reduce_step(plan, plan.steps[-1])
+    readings = [eval(case[key], dict(NOTATION)) for key in ("reading", "also") if key in case]
+    right = any(each == actual or same_claim(each, actual) for each in readings)
+    right &= same_dates(case, plan)
     return "right" if right else "wrong", question, plan

@@ -19,14 +19,14 @@ MONTHS = {
     for spelling in (name, name[:3])
 } | {"sept": 9}
 
-_MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})(?![a-z])\.?"
+MONTH_PATTERN = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})(?![a-z])\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _SPELLINGS = (
     r"(?P<y>\d{4})\s*年\s*(?:(?P<m>\d{1,2})\s*月份?\s*(?:(?P<d>\d{1,2})\s*[日号])?)?",
     r"(?P<y>\d{4})[-/.](?P<m>\d{1,2})(?:[-/.](?P<d>\d{1,2}))?",
-    rf"(?P<d>{_DAY})[-/. ]*(?:of )?(?P<m>{_MONTH})[-/, ]*(?P<y>\d{{4}})",
-    rf"(?P<m>{_MONTH})[- ]*(?P<d>{_DAY})[-, ]+(?P<y>\d{{4}})",
-    rf"(?P<m>{_MONTH})[-/, ]*(?:of )?(?P<y>\d{{4}})",
+    rf"(?P<d>{_DAY})[-/. ]*(?:of )?(?P<m>{MONTH_PATTERN})[-/, ]*(?P<y>\d{{4}})",
+    rf"(?P<m>{MONTH_PATTERN})[- ]*(?P<d>{_DAY})[-, ]+(?P<y>\d{{4}})",
+    rf"(?P<m>{MONTH_PATTERN})[-/, ]*(?:of )?(?P<y>\d{{4}})",
     r"(?P<y>\d{4})(?P<m>\d{2})(?P<d>\d{2})",
     r"(?P<m>\d{1,2})[-/.](?P<y>\d{4})",
     r"(?P<y>\d{4})",

@@ -1,24 +1,42 @@
-"""Writes the steps of a plan, and turns a query into them."""
+"""Writes the steps of a plan, and turns a description of some parties into them."""
 
+from dataclasses import replace
 from functools import reduce
 
 from fintrace.graph import ontology
-from fintrace.graph.snapshot import Entity, Snapshot
+from fintrace.graph.snapshot import Entity
 from fintrace.investigate import plan
-from fintrace.investigate.plan import ANY_TIE, DEFAULT_DEPTH, MAX_DEPTH, AnyStep, Link, Reach
-from fintrace.investigate.rules.phrases import Edge, Node
+from fintrace.investigate.plan import ANY_TIE, DEFAULT_DEPTH, MAX_DEPTH, AnyStep, Reach
+from fintrace.investigate.rules.meaning import COMPANY, Group, Test, Tie, says_nothing
 from fintrace.investigate.rules.quantities import Tiers
-from fintrace.investigate.rules.query import Query
-from fintrace.investigate.rules.tokens import Token, Unsure, misfit
+from fintrace.investigate.rules.tokens import OWNERS, Unsure
 
 # Sanctions exposure runs down these, so a question about it looks past the first tier.
 _CARRY_EXPOSURE = ("supplies", ontology.OWNS, ANY_TIE)
-OWNERS = (Link(relation=ontology.OWNS),)
+
+
+def _in_order(groups: frozenset[Group]) -> list[Group]:
+    """Sets have no order, and one question must always give one plan."""
+    return sorted(groups, key=_spelling)
+
+
+def _spelling(group: Group) -> str:
+    ties = sorted(f"{tie.other and _spelling(tie.other)} {tie.links}" for tie in group.ties)
+    return f"{group.names} {ties} {sorted(map(repr, group.tests))}"
+
+
+def is_exposure(group: Group) -> bool:
+    """Whether its members must be sanctioned, or have a tie that is."""
+    others = (tie.other for tie in group.ties if tie.other and not tie.other.anchored)
+    options = (option for options in group.choices for option in options)
+    sanctioned = any(test.tag == "status" for test in group.tests)
+    return sanctioned or any(map(is_exposure, (*others, *options)))
 
 
 class Builder:
-    def __init__(self, graph: Snapshot, max_depth: int | None) -> None:
-        self.graph, self.max_depth = graph, max_depth
+    def __init__(self, parties: list[Entity], max_depth: int | None) -> None:
+        self._parties = {party.id: party for party in parties}
+        self._max_depth = max_depth
         self._steps: dict[str, AnyStep] = {}
         # How "the suppliers of A and B" is meant: "both", "each" or not said.
         self.pairs = ""
@@ -26,7 +44,7 @@ class Builder:
     def add(self, step: AnyStep) -> str:
         """Returns the step's id. A step already present is shared."""
         for known in self._steps.values():
-            if known == step.model_copy(update={"id": known.id}):
+            if known.inputs == step.inputs and known == step.model_copy(update={"id": known.id}):
                 return known.id
         if len(self._steps) >= plan.MAX_STEPS:
             raise Unsure("ask_shorter")
@@ -40,11 +58,11 @@ class Builder:
             needed |= set(step.inputs) if step.id in needed else set()
         return tuple(step for step in self._steps.values() if step.id in needed)
 
-    def has(self, *ops: str) -> bool:
-        return any(step.op in ops for step in self._steps.values())
+    def has(self, op: str) -> bool:
+        return any(step.op == op for step in self._steps.values())
 
-    def seed(self, entity: Entity) -> str:
-        return self.add(plan.Seed(entity_id=entity.id, name=entity.name))
+    def seed(self, entity_id: str) -> str:
+        return self.add(plan.Seed(entity_id=entity_id, name=self._parties[entity_id].name))
 
     def union(self, sets: list[str]) -> str:
         sets = list(dict.fromkeys(sets))
@@ -53,120 +71,104 @@ class Builder:
     def intersect(self, sets: list[str]) -> str:
         return reduce(lambda a, b: self.add(plan.Intersect(inputs=(a, b))), dict.fromkeys(sets))
 
-    def exclude(self, kept: str, dropped: str) -> str:
-        return self.add(plan.Exclude(inputs=(kept, dropped)))
-
-    def hops(self, tiers: Tiers | None, token: Token, default: int = DEFAULT_DEPTH) -> Tiers:
+    def hops(self, tiers: Tiers | None, default: int = DEFAULT_DEPTH) -> tuple[int, int]:
         """A depth with its open end filled in. The run's own depth, if it has one, binds."""
         low, high = tiers or Tiers(1, None)
-        limit = self.max_depth or MAX_DEPTH
-        if high == MAX_DEPTH and low == 1:
+        limit = self._max_depth or MAX_DEPTH
+        if (low, high) == (1, MAX_DEPTH):
             high = limit
-        high = high or self.max_depth or (max(default, low + 1) if low > 2 else default)
+        high = high or self._max_depth or (default if low < default else MAX_DEPTH)
         if max(low, high) > limit:
-            raise Unsure("ask_depth", text=token.text, most=limit)
-        return Tiers(low, high)
+            raise Unsure("ask_depth", text=max(low, high), most=limit)
+        return low, high
 
-    def reach(self, edge: Edge, toward: Node, *, deep: bool = False) -> Reach:
-        tiers = edge.tiers
-        if tiers is None and edge.ultimate:
-            tiers = Tiers(1, MAX_DEPTH)
-        low, high = self.hops(tiers, edge.token) if tiers or edge.chain or deep else (1, 1)
-        return Reach(links=edge.links_to(toward), min_hops=low, max_hops=high or 1)
+    def reach(self, tie: Tie, *, deep: bool = False) -> Reach:
+        tiers = tie.tiers or (Tiers(1, MAX_DEPTH) if tie.ultimate else None)
+        low, high = self.hops(tiers) if tiers or tie.chain or deep else (1, 1)
+        return Reach(links=tie.links, min_hops=low, max_hops=high)
 
-    def follow(self, origin: str, edge: Edge, toward: Node, *, deep: bool = False) -> str:
-        if edge.ultimate and edge.links_to(toward) == OWNERS:
-            depth = self.hops(edge.tiers, edge.token).high if edge.tiers else self.max_depth
-            unlimited = depth == MAX_DEPTH or (edge.tiers and edge.tiers.high is None)
-            return self.add(
-                plan.TopOwners(inputs=(origin,), max_hops=self.max_depth if unlimited else depth)
-            )
-        return self.add(plan.Follow(inputs=(origin,), reach=self.reach(edge, toward, deep=deep)))
+    def follow(self, origin: str, tie: Tie, *, deep: bool = False) -> str:
+        if not (tie.ultimate and tie.links == OWNERS):
+            return self.add(plan.Follow(inputs=(origin,), reach=self.reach(tie, deep=deep)))
+        stated = tie.tiers and tie.tiers.high not in (None, MAX_DEPTH)
+        depth = self.hops(tie.tiers)[1] if stated else self._max_depth
+        return self.add(plan.TopOwners(inputs=(origin,), max_hops=depth))
 
-    def members(
-        self, query: Query, node: Node, came_by: Edge | None = None, base: str | None = None
-    ) -> str:
-        """The step that holds a node's members. `base` is a set that they must come from."""
-        if node.parties:
-            return self.union([self.seed(party) for party in node.parties])
-        edges = [edge for edge in query.edges_at(node) if edge is not came_by]
-        anchored = [edge for edge in edges if query.is_anchored(edge.other(node), edge)]
-        wanted = [edge for edge in anchored if not edge.negated]
-        exposure = came_by is None and len(wanted) == 1 and not base and _is_exposure(query, node)
-        sets = [self._across(query, edge, node, exposure) for edge in wanted]
-        if sets and query.any_edge and came_by is None:
-            if len(wanted) < len(edges):
-                raise misfit(*(edge.token for edge in edges))
-            sets = [self.union(sets)]
+    def members(self, group: Group, base: str | None = None, *, asked: bool = False) -> str:
+        """The step that holds a group. They must come from `base`; `asked` marks the answer."""
+        ties = sorted(group.ties, key=lambda tie: _spelling(Group(ties=frozenset([tie]))))
+        anchored = [tie for tie in ties if tie.other and tie.other.anchored]
+        choices = sorted(map(_in_order, group.choices), key=lambda c: list(map(_spelling, c)))
+        deep = asked and len(anchored) == 1 and base is None and is_exposure(group)
+        sets = [self._across(tie, group, deep=deep) for tie in anchored]
+        for options in (each for each in choices if each[0].anchored):
+            sets.append(self.union([self.members(option) for option in options]))
+        sets += [self.union([self.seed(name) for name in group.names])] if group.names else []
         sets += [base] if base else []
-        if not sets and not _is_exposure(query, node):
+        if not sets and not is_exposure(group):
             raise Unsure("ask_party")
         members = self.intersect(sets) if sets else self.add(plan.Everyone())
-        for edge in (edge for edge in anchored if edge.negated):
-            members = self.exclude(members, self._across(query, edge, node, False))
-        members = self.narrow(members, node.conditions)
-        for edge in (edge for edge in edges if edge not in anchored):
-            members = self._having(query, edge, node, members)
+        members = self._narrow(members, group.tests)
+        for options in (each for each in choices if not each[0].anchored):
+            members = self.union([self.members(option, members) for option in options])
+        for tie in (each for each in ties if each not in anchored):
+            members = self._having(members, tie)
+        for unwanted in _in_order(group.unless):
+            members = self._without(members, unwanted)
         return members
 
-    def _across(self, query: Query, edge: Edge, node: Node, exposure: bool) -> str:
-        other = edge.other(node)
-        several = len(other.parties) > 1
-        shared = several and other.joint == "and" and self.pairs != "each" and not edge.negated
-        if shared and not self.pairs and edge.token.tag == "verb":
-            if not any(each.negated for each in query.edges):
-                names = " + ".join(party.name for party in other.parties)
-                raise Unsure("ask_both_or_either", text=names)
-        elif not self.pairs:
-            shared = False
-        carries = all(link.relation in _CARRY_EXPOSURE for link in edge.links)
-        deep = exposure and carries and bool(other.parties) and not shared
-        origins = [self.seed(party) for party in other.parties] or [
-            self.members(query, other, edge)
-        ]
-        sets = [self.follow(origin, edge, node, deep=deep) for origin in origins]
+    def _across(self, tie: Tie, group: Group, *, deep: bool) -> str:
+        assert tie.other is not None
+        if not tie.other.only_names:
+            return self.follow(self.members(tie.other), tie)
+        names = tie.other.names
+        shared = len(names) > 1 and not tie.other.any_name and self.pairs != "each"
+        if shared and not self.pairs:
+            # "Who supplies A and B?" may mean either; "the suppliers of A and B" lists all.
+            if tie.verb and not group.unless:
+                raise Unsure(
+                    "ask_both_or_either", text=" + ".join(self._parties[n].name for n in names)
+                )
+            shared = tie.verb
+        deep &= not shared and all(link.relation in _CARRY_EXPOSURE for link in tie.links)
+        sets = [self.follow(self.seed(name), tie, deep=deep) for name in names]
         return self.intersect(sets) if shared else self.union(sets)
 
-    def _having(self, query: Query, edge: Edge, node: Node, members: str) -> str:
-        other = edge.other(node)
-        if not (other.conditions or edge.negated or query.edges_at(other)[1:]):
-            raise misfit(edge.token)
-        reach = self.reach(edge, other)
-        targets = self.members(query, other, edge, self.follow(members, edge, other))
-        found = self.add(plan.Having(inputs=(members, targets), reach=reach))
-        return self.exclude(members, found) if edge.negated else found
+    def _having(self, members: str, tie: Tie) -> str:
+        assert tie.other is not None
+        outward = tie.turned(None)
+        targets = self.members(tie.other, self.follow(members, outward))
+        return self.add(plan.Having(inputs=(members, targets), reach=self.reach(outward)))
 
-    def narrow(self, members: str, conditions: list[tuple[Token, bool]]) -> str:
+    def _without(self, members: str, unwanted: Group) -> str:
+        if len(unwanted.tests) == 1 and says_nothing(replace(unwanted, tests=frozenset())):
+            (test,) = unwanted.tests
+            if test == COMPANY:
+                return self._where(members, "type", "person")
+            if test.tag != "status":
+                return self._where(members, test.tag, test.value, negate=True)
+        pairs, self.pairs = self.pairs, "each"
+        dropped = self.members(unwanted, None if unwanted.anchored else members)
+        self.pairs = pairs
+        return self.add(plan.Exclude(inputs=(members, dropped)))
+
+    def _where(self, members: str, attribute: str, value: object, **options: bool) -> str:
+        values = value if isinstance(value, tuple) else (value,)
+        fields = {"inputs": (members,), "attribute": attribute, "values": values}
+        return self.add(plan.Where.model_validate(fields | options))
+
+    def _narrow(self, members: str, tests: frozenset[Test]) -> str:
         """Cheap tests first, so that fewer parties are screened."""
-        types = tuple(dict.fromkeys(t.value for t, no in conditions if t.tag == "type" and not no))
-        if "company" in types and len(types) == 1:
-            step = plan.Where(
-                inputs=(members,), attribute="type", values=("person",), negate=True, lenient=True
-            )
-            members = self.add(step)
-        elif types and not {"company", "person"} <= set(types):
-            narrow = tuple(name for name in types if name != "company")
-            members = self.add(plan.Where(inputs=(members,), attribute="type", values=narrow))
-        for token, negated in conditions:
-            if token.tag == "country" or (token.tag == "type" and negated):
-                values = token.value if token.tag == "country" else (token.value,)
-                where = {"inputs": (members,), "attribute": token.tag, "values": values}
-                members = self.add(plan.Where.model_validate(where | {"negate": negated}))
-        for negated in (False, True):
-            asked = [t.value for t, no in conditions if t.tag == "status" and no == negated]
-            # "Sanctioned ... on the SDN list" says one thing twice; the named list is the point.
-            for sanctions in dict.fromkeys([each for each in asked if each.lists] or asked[:1]):
-                found = self.add(plan.Listed(inputs=(members,), sanctions=sanctions))
-                members = self.exclude(members, found) if negated else found
+        ordered = sorted(tests, key=repr)
+        types = [test.value for test in ordered if test.tag == "type"]
+        if types == ["company"]:
+            # Tables rarely type their companies, so the word only rules out known people.
+            members = self._where(members, "type", "person", negate=True, lenient=True)
+        for test in ordered:
+            if test.tag != "status" and test != COMPANY:
+                members = self._where(members, test.tag, test.value)
+        statuses = [test.value for test in ordered if test.tag == "status"]
+        # "Sanctioned … on the SDN list" says one thing twice; the named list is the point.
+        for sanctions in [each for each in statuses if each.lists] or statuses[-1:]:
+            members = self.add(plan.Listed(inputs=(members,), sanctions=sanctions))
         return members
-
-
-def _is_exposure(query: Query, node: Node, came_by: Edge | None = None) -> bool:
-    """Whether a node must be sanctioned, or have a tie that is."""
-    return any(token.tag == "status" and not negated for token, negated in node.conditions) or any(
-        _is_exposure(query, edge.other(node), edge)
-        for edge in query.edges_at(node)
-        if edge is not came_by
-        and not edge.negated
-        and not query.is_anchored(edge.other(node), edge)
-    )

@@ -10,10 +10,11 @@ from fintrace import dates
 from fintrace.graph import names
 from fintrace.graph.snapshot import Entity, Snapshot
 from fintrace.investigate.rules import quantities, spotting, vocabulary
-from fintrace.investigate.rules.tokens import Token
+from fintrace.investigate.rules.tokens import PAUSES, Token
 
 _HAN = re.compile(f"[{names.HAN}]")
 _BRACKETED = re.compile(r"[\[【]([^\[\]【】]+)[\]】]|[(（]([\w:.-]+)[)）]")
+_A_NOT_A = re.compile(rf"([{names.HAN}]{{1,2}})[不没](?=\1)")
 _QUOTES = '"“”「」『』《》'
 # Words that say nothing are the likeliest to be something else, so they cost more.
 _COSTS = {"party": 8, "filler": 11, "context": 11, "unknown": 60}
@@ -43,6 +44,9 @@ class Lexer:
         self._cased = any(word.islower() and len(word) > 2 for word in letters) or len(letters) < 3
         self._choices: dict[int, list[_Choice]] = defaultdict(list)
         self._add_words()
+        # 够不够, 踩没踩: the first two characters only ask.
+        for match in _A_NOT_A.finditer(self._folded):
+            self._add_span(match.start(), match.end(), "filler", None)
         for start, end, when in quantities.find_dates(self._folded, today):
             self._add_span(start, end, "date", when)
         for start, end, tiers in quantities.find_depths(self._folded):
@@ -68,18 +72,16 @@ class Lexer:
         return self._question[self._places[start][0] : self._places[end - 1][1]]
 
     def _add_words(self) -> None:
-        stems = [vocabulary.stem(atom) for atom in self._atoms]
+        count = len(self._atoms)
         general, own = vocabulary.general(), vocabulary.of_graph(self._graph)
-        for start in range(len(stems)):
-            for end in range(
-                start + 1, min(start + max(general.longest, own.longest), len(stems)) + 1
-            ):
-                exact, stemmed = tuple(self._atoms[start:end]), tuple(stems[start:end])
-                entry = general.exact.get(exact) or general.stemmed.get(stemmed)
+        for start in range(count):
+            for end in range(start + 1, min(start + max(general.longest, own.longest), count) + 1):
+                exact = tuple(self._atoms[start:end])
+                entry = general.find(exact)
                 if entry is None or entry[0] in _MEANINGLESS:
-                    entry = own.exact.get(exact) or own.stemmed.get(stemmed) or entry
-                if exact == ("us",) and self._text(start, end) == "US":
-                    entry = ("country", "US")
+                    entry = own.find(exact) or entry
+                if exact == ("us",) and self._text(start, end) != "US":
+                    entry = ("filler", None)
                 if entry:
                     self._choices[start].append(_Choice(end, *entry))
 
@@ -150,11 +152,8 @@ class Lexer:
             touching = not self._question[before.end : token.start].strip()
             extends = before.tag == "party" and touching and token.tag not in ("verb", "depth")
             month = token.text.lower() in dates.MONTHS
-            if extends or month or (token.tag in _MEANINGLESS[:2] and before.tag not in _PAUSES):
+            if extends or month or (token.tag in _MEANINGLESS[:2] and before.tag not in PAUSES):
                 token.tag = "unknown"
-
-
-_PAUSES = ("stop", "pause", "comma")
 
 
 def _numbered(tokens: list[Token]) -> list[Token]:
@@ -165,14 +164,11 @@ def _numbered(tokens: list[Token]) -> list[Token]:
         # The dot of "Ltd." or "U.S." ends no sentence.
         abbreviated = kept and kept[-1].tag in ("party", "country") and kept[-1].end == token.start
         if token.text == "." and abbreviated and following:
-            ending = names.words(kept[-1].text)[-1]
-            short = len(ending) == 1 or names.name_of(["x0", ending]).forms
-            if following.text[0].islower() or following.tag in ("poss", *_PAUSES):
-                continue
-            if short and following.tag != "wh":
+            opens = following.text[0].isupper() and following.tag not in ("list", "party")
+            if not opens and (following.text.isascii() or following.start == token.end):
                 continue
         token.clause, token.sentence = clause, sentence
-        clause += token.tag in _PAUSES
+        clause += token.tag in PAUSES
         sentence += token.tag == "stop"
         kept.append(token)
     return kept

@@ -30,7 +30,7 @@ class Tiers(NamedTuple):
 def _any(section: str, *keys: str) -> str:
     words = [term for key in keys for term in terms(data.load("vocabulary")[section][key])]
     spaced = (re.escape(w).replace(r"\ ", "[ -]*") for w in sorted(words, key=len, reverse=True))
-    return f"(?:{'|'.join(spaced)})"
+    return f"(?:{'|'.join(spaced)})(?!(?<=[a-z])[a-z])"
 
 
 def _which(section: str, text: str | None, *keys: str) -> str | None:
@@ -72,8 +72,8 @@ def _date_patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]
     )
     bare = re.sub(r"\?P<\w+>", "?:", point)
     stretch = (
-        rf"(?:(?P<before>{word(*_BEFORE)})\s*)?(?P<first>{bare})"
-        rf"(?:\s*(?P<to>{word('to')})\s*(?:(?P<last>{bare})|(?P<now>{word('now')})))?"
+        rf"(?:(?P<before>{word(*_BEFORE)})[ -]*)?(?P<first>{bare}|{dates.MONTH_PATTERN})"
+        rf"(?:\s*(?P<to>{word('to')})\s*(?:(?P<last>{bare}|{month})|(?P<now>{word('now')})))?"
         rf"(?:\s*(?P<behind>{word(*_BEHIND)}))?"
     )
     recent = (
@@ -113,11 +113,16 @@ def _point(text: str, today: date) -> When | None:
 
 
 def _stretch(match: re.Match[str], today: date) -> When | None:
-    when = _point(match["first"], today)
+    first, last = match["first"], match["last"] or ""
+    # "March to August 2025" and 2025年3月至8月 give the year once.
+    if year := re.search(r"\d{4}", last + first):
+        first = first if re.search(r"\d{4}|year|年", first) else f"{first} {year[0]}"
+        last = last if re.search(r"\d{4}|year|年", last) else f"{year[0]}年{last}"
+    when = _point(first, today)
     if when is None or when.first is None or when.last is None:
         return None
     if match["to"]:
-        end = _point(match["last"], today) if match["last"] else When(None, None)
+        end = _point(last, today) if match["last"] else When(None, None)
         return end and When(when.first, end.last)
     before = _which("dates", match["before"], *_BEFORE)
     behind = (_which("dates", match["behind"], *_BEHIND) or "").removesuffix("_behind")
@@ -139,7 +144,8 @@ def find_dates(text: str, today: date) -> Iterator[tuple[int, int, When | None]]
     """Each place where a date may stand, with None for one that cannot be read."""
     _, stretch, recent = _date_patterns()
     for match in _overlapping(stretch, text):
-        yield match.start(), match.start() + len(match[0].rstrip(" -")), _stretch(match, today)
+        if match["to"] or not re.fullmatch(dates.MONTH_PATTERN, match["first"]):
+            yield match.start(), match.start() + len(match[0].rstrip(" -")), _stretch(match, today)
     for match in _overlapping(recent, text):
         months = _number(match["count"] or "1") * (
             12 if _which("dates", match["unit"], "years") else 1

@@ -9,12 +9,12 @@ from fintrace.graph import countries, names
 from fintrace.graph.snapshot import Entity, Snapshot
 from fintrace.investigate.plan import Language, Period, Plan
 from fintrace.investigate.result import Clarification, Option, Request
-from fintrace.investigate.rules import kinds, spotting
-from fintrace.investigate.rules.builder import Builder
+from fintrace.investigate.rules import asides, kinds, spotting
 from fintrace.investigate.rules.lexer import Lexer
 from fintrace.investigate.rules.quantities import When
-from fintrace.investigate.rules.tidy import conditions_among, tidy
+from fintrace.investigate.rules.tidy import tidy
 from fintrace.investigate.rules.tokens import Token, Unsure, tag_at, tagged
+from fintrace.investigate.rules.vocabulary import is_among
 from fintrace.investigate.wording import Wording
 
 _HAN = re.compile(f"[{names.HAN}]")
@@ -47,16 +47,17 @@ class _Reader:
 
     def plan(self) -> Plan:
         self._apply_seeds()
-        background = self._set_aside_background()
+        background = " … ".join(self._runs(asides.pass_over(self._tokens)))
         self._check_words()
         self._check_parties()
-        builder = Builder(self._graph, self._request.max_depth)
         chinese = self._say.language == "zh"
-        reading = kinds.compose(tidy(self._tokens, self._graph), builder, chinese=chinese)
+        tokens = tidy(self._tokens, self._graph)
+        question = kinds.Question(tokens, self._request.max_depth, chinese=chinese)
+        reading = kinds.compose(question)
         as_of, period = self._dates(reading)
         return Plan(
             kind=reading.kind,
-            steps=builder.steps_for(reading.answer),
+            steps=question.build.steps_for(reading.answer),
             as_of=as_of,
             time_range=period,
             language=self._say.language,
@@ -75,7 +76,7 @@ class _Reader:
             for example in _EXAMPLES:
                 text = say(f"example_{example}", name=unsure.values["text"])
                 unsure.options.append(self._option(text, text))
-        return unsure.clarification(say)
+        return Clarification(question=say(unsure.key, **unsure.values), options=unsure.options)
 
     def _option(self, label: str, question: str) -> Option:
         return Option(label=label, question=question, seed_entities=self._request.seed_entities)
@@ -126,30 +127,8 @@ class _Reader:
         inserted = [*extra[1:], Token(joint, None, "", 0, 0, extra[0].clause, extra[0].sentence)]
         self._tokens[position : position + bool(pronoun)] = inserted
 
-    def _set_aside_background(self) -> str:
-        """Drop a clause that says why the question is asked, unless it may also narrow it."""
-        asides = []
-        last = max((token.clause for token in tagged(self._tokens, "party")), default=0)
-        for _, grouped in groupby(self._tokens, lambda token: token.clause):
-            clause = list(grouped)
-            unread = tagged(clause, "unknown", "narrowing", "context")
-            telling = tagged(
-                clause, "wh", "only", "except", "except_behind", "role", "chain", "verb"
-            )
-            telling += tagged(clause, "country", "type", "they", "rel")
-            figures = any(re.search(r"\d", token.text) for token in unread)
-            named = any(token.text[:1].isupper() for token in tagged(clause[1:], "unknown"))
-            ahead = clause[0].clause < last or not tagged(clause, "party", "noun")
-            whole = len(clause) == len(self._tokens)
-            if tagged(clause, "purpose") and ahead and not (telling or figures or named or whole):
-                if tagged(clause, "unknown"):
-                    asides.append(self._request.question[clause[0].start : clause[-1].end])
-                for token in (*unread, *tagged(clause, "neg")):
-                    token.tag = "filler"
-        return " ".join(asides).strip(" ,.;:，。；：")
-
     def _check_words(self) -> None:
-        unread = tagged(self._tokens, "unknown") or conditions_among(self._tokens)
+        unread = tagged(self._tokens, "unknown", "beyond") or asides.conditions_among(self._tokens)
         if not unread:
             return
         question, tokens = self._request.question, self._tokens
@@ -191,9 +170,14 @@ class _Reader:
 
     def _dates_event(self, written: Token) -> bool:
         """In "what followed Acme's 2024 default", the date is when the search starts."""
-        spoken = [token for token in self._tokens if token.tag not in ("filler", "poss")]
+        spoken = [token for token in self._tokens if token.tag not in ("filler", "article", "poss")]
         index = spoken.index(written)
-        return "event" in (tag_at(spoken, index - 1), tag_at(spoken, index + 1))
+        closes = tag_at(spoken, index + 1) not in ("after", "spread") or is_among(
+            spoken[index + 1], "after"
+        )
+        return tag_at(spoken, index + 1) == "event" or (
+            tag_at(spoken, index - 1) == "event" and closes
+        )
 
     def _dates(self, reading: kinds.Reading) -> tuple[date, Period | None]:
         request = self._request

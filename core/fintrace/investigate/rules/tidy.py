@@ -1,15 +1,25 @@
 """Settles words whose meaning depends on their neighbours, and drops those that have none."""
 
-from fintrace import data
-from fintrace.graph import names
-from fintrace.graph.snapshot import Snapshot
-from fintrace.investigate.plan import MAX_DEPTH, Sanctions
-from fintrace.investigate.rules.quantities import Tiers
-from fintrace.investigate.rules.tokens import Token, misfit, tag_at, tagged
-from fintrace.investigate.rules.vocabulary import terms
+from dataclasses import replace
 
-_SILENT = ("filler", "context", "purpose", "narrowing", "date", "ever", "now", "only")
-_HEADS = ("role", "chain", "noun", "type")
+from fintrace import data
+from fintrace.graph.snapshot import Snapshot
+from fintrace.investigate.plan import MAX_DEPTH, Link, Sanctions
+from fintrace.investigate.rules.quantities import Tiers
+from fintrace.investigate.rules.tokens import (
+    HEADS,
+    MODIFIERS,
+    OWNERS,
+    PAUSES,
+    Token,
+    misfit,
+    tag_at,
+    tagged,
+)
+from fintrace.investigate.rules.vocabulary import is_among
+
+_PASSING = ("filler", "article", "our", "date", "ever", "now")
+_SILENT = (*_PASSING, "context", "purpose", "says", "narrowing", "only")
 _DEPTHS = {
     "direct": Tiers(1, 1),
     "indirect": Tiers(2, None),
@@ -18,62 +28,76 @@ _DEPTHS = {
 }
 
 
-def is_among(token: Token, group: str) -> bool:
-    """Whether a token is one of a group of words in the vocabulary's `shades`."""
-    return names.fold(token.text) in terms(data.load("vocabulary")["shades"][group])
-
-
-def conditions_among(tokens: list[Token]) -> list[Token]:
-    """Words that are harmless in passing, but here may narrow the parties asked for."""
-    if tagged(tokens, "bottleneck", "most", "timeline"):
-        harmless = ("context", "narrowing") if tagged(tokens, "bottleneck", "most") else ()
-    else:
-        harmless = ()
-    found = []
-    spoken = [token for token in tokens if token.tag not in ("filler", "date", "ever")]
-    asks_for_set = tagged(tokens, "wh") or len({t.text for t in tagged(tokens, "party")}) < 2
-    for index, token in enumerate(spoken):
-        if token.tag not in ("context", "narrowing") or token.tag in harmless:
-            continue
-        clause = [each for each in spoken if each.clause == token.clause]
-        ahead = [each.tag for each in spoken[index + 1 :] if each.tag not in ("context", "poss")]
-        ahead = [tag for tag in ahead if tag not in ("narrowing", "country", "status")]
-        behind = clause[: clause.index(token)]
-        modifies = ahead[:1] and ahead[0] in _HEADS and _touches_head(tokens, token)
-        heads = tagged(behind, *_HEADS, "verb")
-        after = behind[behind.index(heads[0]) + 1 :] if heads else []
-        describes = asks_for_set and tagged(
-            after, "rel", "be", "have", "with", "wh", "neg", "among"
-        )
-        if modifies or describes or (token.tag == "narrowing" and tagged(spoken, *_HEADS, "verb")):
-            found.append(token)
-    return found
-
-
-def _touches_head(tokens: list[Token], token: Token) -> bool:
-    """ "audit suppliers", but not "for the audit the suppliers"."""
-    for later in tokens[tokens.index(token) + 1 :]:
-        if later.tag in _HEADS:
-            return True
-        if later.tag == "filler":
-            return False
-    return False
-
-
 def tidy(tokens: list[Token], graph: Snapshot) -> list[Token]:
+    kept: list[Token] = []
     for index, token in enumerate(tokens):
-        # "Don't know", 没搜到: a negation of some passing word.
-        following = next((t for t in tokens[index + 1 :] if t.tag != "filler"), None)
-        if token.tag == "neg" and following and following.tag in ("context", "purpose"):
-            token.tag = "filler"
-    kept = [token for token in tokens if token.tag not in _SILENT]
+        if token.tag == "filler" and tag_at(tokens, index - 1) in ("party", "role"):
+            _revive(tokens, index)
+        following = next((t for t in tokens[index + 1 :] if t.tag not in _PASSING), None)
+        ahead = following.tag if following else "stop"
+        # "Don't know" negates a passing word, and a closing 没有 only asks.
+        closing = ahead in PAUSES and is_among(token, "asking")
+        if token.tag == "neg" and (closing or ahead in ("context", "purpose", "says")):
+            continue
+        # The 的 of 的货 goes with the word that it binds.
+        loose = tag_at(tokens, index + 1) in _SILENT and ahead not in (
+            *HEADS,
+            *MODIFIERS,
+            "wh",
+            "top",
+            "ownership",
+            "non",
+            "neg",
+            "both",
+            "event",
+        )
+        if token.tag == "poss" and loose and tag_at(kept, len(kept) - 1) == "party":
+            continue
+        # Names set side by side, as in a search box, are a list.
+        beside = token.tag == tag_at(tokens, index - 1) == "party"
+        if beside and tag_at(kept, len(kept) - 2) not in ("be", "past", "does"):
+            kept.append(replace(token, tag="and", value=None))
+        # 合作方拿了投资人的钱: two roles that a dropped verb kept apart are not one phrase.
+        if (
+            token.tag == "filler"
+            and tag_at(tokens, index - 1) == "role"
+            and ahead in ("role", *MODIFIERS)
+        ):
+            if tag_at(tokens, index + 1) == "filler" and not token.text.isascii():
+                kept.append(replace(token, tag="gap"))
+        # 给A贷款 is to lend, and 向A贷款 to borrow.
+        if is_among(token, "borrows") and any(is_among(each, "borrows_from") for each in kept[-5:]):
+            token.value = (Link(relation="lends_to", toward="targets"),)
+        if token.tag == "unsanctioned":
+            kept += [replace(token, tag="non"), replace(token, tag="status", value="sanctioned")]
+        elif token.tag == "top":
+            kept += [replace(token, tag="ultimate"), replace(token, tag="role", value=OWNERS)]
+        elif is_among(token, "together") and len(tagged(tokens[: index + 2], "party")) > 1:
+            if token.tag == "and" or "party" in (tag_at(kept, len(kept) - n) for n in (1, 2)):
+                kept += [replace(token, tag="and")] if token.tag == "and" else []
+                kept.insert(0, replace(token, tag="both"))
+        elif token.tag not in _SILENT:
+            kept.append(token)
     kept = _read_statuses(kept, graph)
     for token in tagged(kept, "depth"):
         token.value = _DEPTHS.get(token.value, token.value)
     for token in tagged(kept, "country"):
         token.value = (token.value,)
-    kept = _join_alternatives(kept)
-    return _drop_appositions(kept)
+    kept = _drop_appositions(_join_alternatives(kept))
+    return kept
+
+
+def _revive(tokens: list[Token], index: int) -> None:
+    """Nouns that mean nothing to a plan, but are verbs after their subject."""
+    token = tokens[index]
+    if is_among(token, "share") and tag_at(tokens, index + 1) == "with":
+        token.tag = "both"
+    elif is_among(token, "source") and any(t.text.lower() == "from" for t in tokens[:index]):
+        token.tag, token.value = "verb", (Link(relation="supplies", toward="targets"),)
+
+
+def _is_kept_by(name: str, authority: str) -> bool:
+    return bool(data.load("lists").get(name, {}).get("authority") == authority)
 
 
 def _lists_of(authority: str, graph: Snapshot) -> tuple[str, ...]:
@@ -103,7 +127,11 @@ def _read_statuses(tokens: list[Token], graph: Snapshot) -> list[Token]:
         )
         named = following and (following.value.lists or is_among(following, "measures"))
         lists = _lists_of(token.value, graph)
-        if following and following.value.lists and (agent or following.value.lists[0] in lists):
+        if (
+            following
+            and following.value.lists
+            and (agent or _is_kept_by(following.value.lists[0], token.value))
+        ):
             token.tag = "filler"
         elif lists and (agent or named):
             token.tag, token.value = "status", Sanctions(lists=lists)
@@ -125,7 +153,7 @@ def _merged(first: Token, second: Token) -> object:
 
 
 def _join_alternatives(tokens: list[Token]) -> list[Token]:
-    """ "Russian or Iranian", "owns or controls", "on the SDN list": one token each."""
+    """ "Russian or Iranian" and "sanctioned on the SDN list" are one token each."""
     joined: list[Token] = []
     for token in tokens:
         gap: list[Token] = []
@@ -150,14 +178,9 @@ def _alternatives(first: Token, second: Token, gap: list[Token]) -> bool:
         return "comma" not in tags or bool(first.value.lists and second.value.lists)
     if first.tag in ("country", "depth"):
         return not tags & {"be", "by"}
-    if first.tag in ("role", "verb"):
-        listed = tags & {"or", "slash"} or (first.tag == "role" and tags & {"and", "comma"})
-        if first.value == second.value:
-            return first.tag == "verb" or (
-                not tags & {"to", "be", "by"} and bool(tags or first.text != second.text)
-            )
-        return bool(listed) and not tags & {"to", "be", "by"} and "both" not in tags
-    return False
+    # "Directors and officers", "directly owns or holds".
+    same = first.tag in ("role", "verb") and first.value == second.value
+    return same and not tags & {"be", "by"} and (first.tag == "verb" or bool(tags - {"to"}))
 
 
 def _drop_appositions(tokens: list[Token]) -> list[Token]:

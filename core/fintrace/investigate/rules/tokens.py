@@ -3,7 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from fintrace.investigate.result import Clarification, Option
+from fintrace.graph import ontology
+from fintrace.investigate.plan import Link
+from fintrace.investigate.result import Option
+
+OWNERS = (Link(relation=ontology.OWNS),)
+
+RELATIONS = ("role", "chain", "verb")
+HEADS = ("role", "chain", "noun", "type")
+MODIFIERS = ("country", "status", "depth", "ultimate")
+PAUSES = ("stop", "pause", "comma")
 
 
 @dataclass(eq=False)
@@ -18,7 +27,9 @@ class Token:
     # Which clause and sentence it is in, counting from 0.
     clause: int = 0
     sentence: int = 0
-    used: bool = False
+    # A party named before, and a question that says "also".
+    repeated: bool = False
+    also: bool = False
 
 
 class Unsure(Exception):
@@ -26,9 +37,6 @@ class Unsure(Exception):
 
     def __init__(self, key: str, options: list[Option] | None = None, **values: object) -> None:
         self.key, self.options, self.values = key, options or [], values
-
-    def clarification(self, say: Any) -> Clarification:
-        return Clarification(question=say(self.key, **self.values), options=self.options)
 
 
 def misfit(*tokens: Token) -> Unsure:

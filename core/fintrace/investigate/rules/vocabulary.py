@@ -10,54 +10,80 @@ from fintrace import data
 from fintrace.graph import countries, names, ontology
 from fintrace.graph.snapshot import Snapshot
 from fintrace.investigate.plan import Link
+from fintrace.investigate.rules.tokens import Token
 
 # Words, and the marks that matter to a reading. Hyphens and quotes do not.
 ATOM = re.compile(
     rf"['’]s\b|(?<=s)['’](?!\w)|n['’]t\b|->|{names.WORD.pattern}|[%,.;:?!、。/+<>=$€£¥→—]"
 )
-_CONTRACTION = re.compile(r"(?<=[a-z])(?=n['’]t\b)")
+# Where a word ends though its letters go on: before n't, and before a Chinese date.
+_SEAMS = re.compile(r"(?<=[a-z])(?=n['’]t\b|\d{4}年)")
 Entry = tuple[str, Any]
 
 
 def atoms(folded: str) -> Iterator[tuple[str, int, int]]:
     """The atoms of folded text, with their places."""
     start = 0
-    for piece in _CONTRACTION.split(folded):
+    for piece in _SEAMS.split(folded):
         for match in ATOM.finditer(folded, start, start + len(piece)):
             yield match[0].replace("’", "'"), match.start(), match.end()
         start += len(piece)
 
 
+_ENDINGS = {"s": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "ing": ["", "e"]}
+
+
 @lru_cache(maxsize=20_000)
-def stem(word: str) -> str:
-    """The same for supply, supplies, supplied and supplying; not for supplier."""
-    if len(word) < 4 or not word.isascii():
-        return word
-    base = re.sub(r"(?<![su])s$", "", word)
-    bare = re.sub(r"(?<=\w{3})(?:ing|ed)$|(?<=\w{3})e$", "", base)
-    return re.sub(r"([^aeiou])\1$", r"\1", re.sub(r"(?<=\w\w)(?:y|ie)$", "i", bare))
+def _bases(word: str) -> list[str]:
+    """What an English word may be an inflection of. "Supplier" is not one of "supply"."""
+    bases = [
+        word.removesuffix(ending) + tail
+        for ending, tails in _ENDINGS.items()
+        if word.endswith(ending) and len(word) - len(ending) > 1 and not word.endswith("ss")
+        for tail in tails
+    ]
+    return [*bases, *(base[:-1] for base in bases if base[-1] == base[-2])]
 
 
 @dataclass
 class Vocabulary:
-    exact: dict[tuple[str, ...], Entry] = field(default_factory=dict)
-    stemmed: dict[tuple[str, ...], Entry] = field(default_factory=dict)
+    entries: dict[tuple[str, ...], Entry] = field(default_factory=dict)
+    fixed: set[tuple[str, ...]] = field(default_factory=set)
     longest: int = 1
 
     def add(self, term: str, tag: str, value: Any = None, *, inflects: bool = True) -> None:
         """The first meaning given for a term stands."""
-        if term.isascii() and term.isalpha():
-            key: tuple[str, ...] = (term.lower(),)
-        else:
-            key = tuple(atom for atom, _, _ in atoms(names.fold(term)))
-        self.exact.setdefault(key, (tag, value))
-        if inflects and term.isascii():
-            self.stemmed.setdefault(tuple(map(stem, key)), (tag, value))
-        self.longest = max(self.longest, len(key))
+        # A bare apostrophe is an atom only after an s.
+        key = tuple(ATOM.findall(_SEAMS.sub(" ", names.fold(term)))) or (term,)
+        if key not in self.entries:
+            self.entries[key] = (tag, value)
+            self.longest = max(self.longest, len(key))
+            if not inflects:
+                self.fixed.add(key)
+
+    def find(self, words: tuple[str, ...]) -> Entry | None:
+        """A term as written, or with its first or last word inflected."""
+        if words in self.entries:
+            return self.entries[words]
+        keys = [(*words[:-1], base) for base in _bases(words[-1])]
+        keys += [(base, *words[1:]) for base in _bases(words[0])]
+        return next(
+            (self.entries[k] for k in keys if k in self.entries and k not in self.fixed), None
+        )
 
 
 def terms(text: str) -> list[str]:
     return [term.strip() for term in re.split(r"[|\n]", text) if term.strip()]
+
+
+@cache
+def _shade(group: str) -> frozenset[str]:
+    return frozenset(terms(data.load("vocabulary")["shades"][group]))
+
+
+def is_among(token: Token, group: str) -> bool:
+    """Whether a token is one of a group of words in the vocabulary's `shades`."""
+    return names.fold(token.text) in _shade(group)
 
 
 def _link(key: str) -> Link:
