@@ -1,0 +1,1 @@
+"""The Streamlit pages. They show what the library returns, and decide nothing."""

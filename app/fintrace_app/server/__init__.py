@@ -1,0 +1,1 @@
+"""Serves the workbench on one port."""
