@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 # These match at least the cells that `read_name` and `read_id` would change or refuse.
 _UNTIDY_NAME = r"^#|  |[\pC\pM\x{1100}-\x{11ff}]|[^\PZ ]"
-_UNTIDY_ID = _UNTIDY_NAME + r"|[.,]0$|[eE]\+"
+_UNTIDY_ID = r"^#|  |[^ -~]|[.,]0$|[eE]\+"
 
 
 @dataclass(frozen=True)

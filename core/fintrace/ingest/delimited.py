@@ -94,7 +94,8 @@ class _TextFile:
                     if any(map(_needs_care, batch.columns)):
                         return None
                     chunks.append(batch.select(wanted))
-        except pa.ArrowInvalid:
+        except (pa.ArrowInvalid, OSError):
+            # `rows` copes with it, or says what is wrong and where.
             return None
         return list(pa.Table.from_batches(chunks).columns)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache, partial
 
 from fintrace.graph import ontology
-from fintrace.graph.countries import read_countries
+from fintrace.graph.countries import place_spellings, read_countries
 from fintrace.ingest import arrays
 from fintrace.ingest.cleaning import Cleaned, Problems
 from fintrace.ingest.owners import possible_owners, split_owners
@@ -15,6 +15,7 @@ from fintrace.ingest.values import (
     Unreadable,
     is_blank,
     is_nobody,
+    listing,
     read_id,
     read_name,
     shorten,
@@ -76,6 +77,13 @@ def _details(cells: dict[str, str]) -> dict[str, object]:
     }
 
 
+def _note_strange_countries(table: Table, out: SourceWriter) -> None:
+    texts, _ = table.distinct("country")
+    found = {place for text in texts for place in read_countries(text)}
+    if strange := sorted(found - set(place_spellings().values())):
+        out.notes.append(f"Not known as countries, and kept as written: {listing(strange, 20)}.")
+
+
 def read_entities(table: Table, out: SourceWriter, list_name: str | None) -> None:
     problems = Problems(table)
     names = problems.clean("name", _required_name)
@@ -131,4 +139,5 @@ def read_entities(table: Table, out: SourceWriter, list_name: str | None) -> Non
             period = {"start": start[index], "end": end[index]}
             writer.fact(record, party, ontology.LISTED_ON, the_list, **period)
     writer.finish()
+    _note_strange_countries(table, out)
     out.add_rejects(*problems.rejects(MAX_REJECTS))

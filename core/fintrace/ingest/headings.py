@@ -16,6 +16,7 @@ Kind = Literal["links", "entities"]
 # How a column came by its role, from the surest way down.
 _MAPPED, _EXACT, _SPELLING, _FALLBACK = range(4)
 _Claims = dict[str, tuple[int, list[int]]]
+_ADD_RELATION = ", or add a column 'relation' that holds supplies, owns, ... in each row"
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,10 @@ def _search(grid: Grid, options: ImportOptions) -> tuple[Kind, int, list[str], _
 def header_score(grid: Grid, options: ImportOptions) -> int:
     """How much of a header the grid has; 0 for none."""
     found = _search(grid, options)
-    return len(found[3]) + len(found[2]) if found else 0
+    if found is None:
+        return 0
+    _, index, _, claims = found
+    return len(claims) + len(grid.head[index])
 
 
 def _settle(role: str, found: list[int], headings: list[str]) -> int:
@@ -158,9 +162,6 @@ def _check_links(headings: list[str], claims: _Claims) -> None:
         )
         rivals = [at for at, text in enumerate(headings) if label_key(text) in fitting]
         _settle("source", found + rivals, headings)
-
-
-_ADD_RELATION = ", or add a column 'relation' that holds supplies, owns, ... in each row"
 
 
 def find_header(grid: Grid, options: ImportOptions) -> Header | None:

@@ -77,7 +77,7 @@ def read_links(table: Table, out: SourceWriter) -> None:
     if (listing & accepted).any():
         ends.make_lists(listing & accepted)
     # A rejected listing puts its party in doubt, but not everybody else on that list.
-    ends.drop_targets(listing & ~accepted & ~table.overflowing)
+    ends.drop_targets(listing & ~accepted)
 
     records = np.where(accepted, np.cumsum(accepted, dtype=np.int32) - 1 + out.records, NULL)
     marked = problems.rejected & _plausible(table, relation)

@@ -33,6 +33,8 @@ def split_owners(cell: str) -> list[tuple[str, str]]:
         shares = [(match, match[match.lastindex or 0]) for match in _SHARE.finditer(piece)]
         for match, share in shares:
             name = _JOINING.sub("", piece[position : match.start()])
+            if position and _REMARK.fullmatch(name):
+                name = ""
             position = match.end()
             rest = _JOINING.sub("", piece[position:])
             if name:

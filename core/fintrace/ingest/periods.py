@@ -37,6 +37,8 @@ def _read(text: str, role: str, order: DateOrder) -> str | None:
     match = _YEAR_LAST.fullmatch(plain)
     if day := _in_order(match, order) if match else dates.read_date(plain):
         return day
+    if re.fullmatch(r"\d{5}(\.\d+)?", plain):
+        raise Unreadable("a spreadsheet's day number; format the column as dates and save again")
     raise Unreadable("not a date; write it as YYYY-MM-DD, YYYY-MM or YYYY")
 
 

@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
+from itertools import chain
 from pathlib import Path
 
 from fintrace.errors import InputError
@@ -119,6 +120,9 @@ def _read_tables(
                 else:
                     read_entities(table, out, list_name)
         where = f" in sheet {grid.sheet!r}" if len(tables) > 1 else ""
+        if any(map(tidy, chain.from_iterable(grid.head[: header.index]))):
+            row = grid.first_row + header.index
+            out.notes.append(f"The header{where} is row {row}; the rows above it were skipped.")
         if header.unused:
             out.notes.append(f"Columns not used{where}: {listing(header.unused)}.")
     if own := sorted(name for name in out.relations if not ontology.relation(name).known):

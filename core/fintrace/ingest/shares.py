@@ -14,7 +14,7 @@ from fintrace.ingest.values import Unreadable, is_blank
 # The lowest and highest that a share may be, in parts of WHOLE.
 Bounds = tuple[int, int]
 
-_NUMBER = r"(\d{1,20}(?:[.,]\d*)?(?:e-\d\d?)?|[.,]\d+)"
+_NUMBER = r"(\d{1,20}(?:[.,]\d*)?(?:e[-+]?\d\d?)?|[.,]\d+)"
 _ABOVE = r">|over|above|more than|greater than|超过|大于"
 _AT_LEAST = r">=|≥|at least|不低于"
 _BELOW = r"<|under|below|less than|低于|小于"

@@ -50,6 +50,7 @@ def read_name(text: str) -> str:
 
 def read_id(text: str) -> str:
     """An id as it was before a spreadsheet took it for a number, or ""."""
+    text = unicodedata.normalize("NFKC", text)
     if re.fullmatch(r"\d[.,]\d+[eE]\+\d+", text):
         raise InputError(
             f"The id {text!r} was rounded by a spreadsheet, so different ids may look the same. "

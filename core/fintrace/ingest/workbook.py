@@ -1,7 +1,7 @@
 """Rows of xlsx workbooks, as the text that a spreadsheet shows."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from xml.etree.ElementTree import ParseError
@@ -28,7 +28,9 @@ def _text(value: object, number_format: str | None) -> str:
 
 
 def _cells(sheet: CalamineSheet, formats: dict[tuple[int, int], str]) -> list[list[str]]:
-    values = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+    values: Sequence[Sequence[object]] = sheet.to_python(
+        skip_empty_area=False, preserve_errors=True
+    )
     rows = [
         [_text(value, formats.get((r, c))) for c, value in enumerate(row)]
         for r, row in enumerate(values)
