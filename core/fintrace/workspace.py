@@ -147,6 +147,10 @@ class Workspace:
             return summary
         raise NotFoundError(f"There is no investigation {run_id!r} in this workspace.")
 
+    def state(self, run_id: str) -> RunState:
+        """A run's latest checkpoint: its request, and its result or error once it has ended."""
+        return self._journal.state(run_id)
+
     def runs(self, limit: int = 50) -> list[RunSummary]:
         """The latest investigations, newest first."""
         return self._journal.runs(self.owner, limit)

@@ -14,7 +14,7 @@ def open_run(run_id: str | None) -> None:
 def current(workspace: Workspace) -> RunState | None:
     run_id = st.query_params.get("run")
     # A result lacks the request, which a clarification must repeat, and a failed run has no result.
-    return workspace._journal.state(run_id) if run_id else None
+    return workspace.state(run_id) if run_id else None
 
 
 def queue(question: str, options: AskOptions) -> None:

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import reduce
 
 from fintrace.graph import ontology
-from fintrace.graph.snapshot import Entity
 from fintrace.investigate import plan
 from fintrace.investigate.plan import ANY_TIE, DEFAULT_DEPTH, MAX_DEPTH, AnyStep, Reach
 from fintrace.investigate.rules.meaning import COMPANY, Group, Test, Tie, says_nothing
@@ -34,8 +33,8 @@ def is_exposure(group: Group) -> bool:
 
 
 class Builder:
-    def __init__(self, parties: list[Entity], max_depth: int | None) -> None:
-        self._parties = {party.id: party for party in parties}
+    def __init__(self, names: dict[str, str], max_depth: int | None) -> None:
+        self._names = names
         self._max_depth = max_depth
         self._steps: dict[str, AnyStep] = {}
         # How "the suppliers of A and B" is meant: "both", "each" or not said.
@@ -62,7 +61,7 @@ class Builder:
         return any(step.op == op for step in self._steps.values())
 
     def seed(self, entity_id: str) -> str:
-        return self.add(plan.Seed(entity_id=entity_id, name=self._parties[entity_id].name))
+        return self.add(plan.Seed(entity_id=entity_id, name=self._names[entity_id]))
 
     def union(self, sets: list[str]) -> str:
         sets = list(dict.fromkeys(sets))
@@ -126,9 +125,7 @@ class Builder:
         if shared and not self.pairs:
             # "Who supplies A and B?" may mean either; "the suppliers of A and B" lists all.
             if tie.verb and not group.unless:
-                raise Unsure(
-                    "ask_both_or_either", text=" + ".join(self._parties[n].name for n in names)
-                )
+                raise Unsure("ask_both_or_either", text=" + ".join(self._names[n] for n in names))
             shared = tie.verb
         deep &= not shared and all(link.relation in _CARRY_EXPOSURE for link in tie.links)
         sets = [self.follow(self.seed(name), tie, deep=deep) for name in names]

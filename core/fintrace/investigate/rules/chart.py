@@ -17,11 +17,11 @@ MAX_TOKENS = 80
 _BEAM = 4
 # What it costs to leave out a word that only holds a sentence together. No other may be left out.
 _SKIPS = dict.fromkeys(("be", "have", "to", "of", "with", "poss", "rel", "wh", "under"), 3.0)
-_SKIPS |= {"comma": 4.0, "pause": 4.0, "and": 4.0, "as_well": 3.0, "among": 3.0, "through": 3.0}
+_SKIPS |= {"comma": 6.0, "pause": 6.0, "and": 4.0, "as_well": 3.0, "among": 3.0, "through": 3.0}
 _SKIPS |= {"noun": 3.0, "between": 3.0, "they": 3.0, "their": 3.0, "its": 3.0, "gap": 0.5}
 _PRONOUNS = {"wh": meaning.WHO, "they": meaning.THEY, "their": meaning.THEY}
 _SKIPPED_PRONOUN = 2.0
-_UNANCHORED = 5.0
+_FAR_FETCHED = 5.0
 _MAX_COST = 40
 
 
@@ -63,9 +63,11 @@ def _words(token: Token) -> Iterator[tuple[str, Group | None]]:
         yield token.tag, None
         if token.tag in _PRONOUNS:
             yield token.tag.upper(), _PRONOUNS[token.tag]
-        if token.tag in ("to", "neg"):
+        if token.tag in ("to", "neg", "except", "be"):
             yield from (
-                (shade, None) for shade in ("lacks", "be", "seek") if is_among(token, shade)
+                (shade, None)
+                for shade in ("lacks", "be", "seek", "in", "serves")
+                if is_among(token, shade)
             )
         if token.tag == "to" and (token.text.isascii() or is_among(token, "at")):
             yield "at", None
@@ -90,6 +92,13 @@ class _Chart:
         if token.tag == "type":
             return _SKIPS["noun"] if token.value == "company" else None
         # Dropping the 向 of 向A供货 would turn the verb round; "and who" begins a new question.
+        behind = tag_at(self._tokens, index - 1)
+        if token.tag == "wh" and behind in ("and", *PAUSES) and following in ("verb", "party"):
+            return None
+        if token.tag == "poss" and behind in ("role", "party", "wh") and following in RELATIONS:
+            return None
+        if token.tag == "of" and behind == "role" and following in ("", *PAUSES):
+            return None
         if token.tag == "through" and following in RELATIONS:
             return None
         ahead = [each.tag for each in self._tokens[index + 2 :] if each.clause == token.clause]
@@ -179,7 +188,9 @@ def parse(tokens: list[Token], *, chinese: bool) -> Group:
         for (end, group), cost in chart.cells[start].get("Q", {}).items():
             after = dict(chart.after_skips(end)).get(count)
             if after is not None and group and (focus := _finished(group, tokens)):
-                total = round(before + cost + after + (0 if focus.anchored else _UNANCHORED), 3)
+                total = round(
+                    before + cost + after + _FAR_FETCHED * (group.open or not focus.anchored), 3
+                )
                 readings[focus] = min(total, readings.get(focus, total))
     best = [group for group, cost in readings.items() if cost == min(readings.values())]
     if len(best) != 1:

@@ -38,6 +38,16 @@ def beside(anchor: Group, role: Group) -> Group | None:
     return bind(role, anchor) if anchor.anchored and (anchor.names or not role.asked) else None
 
 
+def same_role(role: Group, whole: Group) -> Group | None:
+    """ "The investees in its portfolio" are not investees of investees."""
+    merged = describe(whole, role) if role.open and whole.anchored else None
+    return None if merged is None or merged.open else merged
+
+
+def shared_by(role: Group, parties: Group) -> Group | None:
+    return bind(role, parties) if len(parties.names) > 1 else None
+
+
 def between(role: Group, pair: Group) -> Group | None:
     return m.each_other(pair, role)
 
@@ -87,6 +97,10 @@ def within(whole: Group, clause: Group) -> Group | None:
     """ "Among Acme's suppliers, who…" and "apart from Beta, who…" narrow what is asked."""
     focus = centre(clause)
     return focus and describe(replace(focus, refers=False), whole)
+
+
+def which_within(whole: Group, clause: Group) -> Group | None:
+    return within(whole, clause) if clause.asked else None
 
 
 def restated(name: Group, group: Group) -> Group | None:
@@ -197,9 +211,15 @@ def go_on(first: Group, second: Group) -> Group | None:
             return rest if set(topic.names) <= _named_in(rest) else bind(rest, topic)
     if replace(focus, asked=False) == replace(centre(second) or second, asked=False):
         return first
+    if (
+        not second.anchored
+        and not second.open
+        and any(m.says_nothing(t.other or m.WHO) for t in second.ties)
+    ):
+        return None  # "…, anyone who buys" asks for someone new
     if second.open and not focus.open:
         # "Who finances Acme? Lenders only" restates the tie; ……的公司，客户是谁 adds one.
         again = merge(focus, second)
-        adds = again and again.open and second.asked
+        adds = again and again.open and second.asked and not any(tie.verb for tie in second.ties)
         return bind(second, replace(focus, asked=False)) if adds else again
     return None if second.names or (focus.anchored and second.anchored) else merge(focus, second)

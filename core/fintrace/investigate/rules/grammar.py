@@ -94,6 +94,8 @@ ENGLISH = [
     Rule("NP", "N of|to|with XP", m.belongs, 1),
     Rule("NP", "WH of|to|among XP", m.part_of),
     Rule("NP", "N among XP", m.part_of),
+    Rule("NP", "N in NP", c.same_role, -0.5),
+    Rule("NP", "N by NP", c.shared_by, 1),
     Rule("NP", "NP ATTR", describe, 1.2),
     Rule("XP", "NP comma? REL", describe, 1),
     Rule("XP", "XP comma? REL|ATTR", describe, 2),
@@ -118,7 +120,8 @@ ENGLISH = [
     Rule("S", "N rel|be? NAME", bind, 2),
     Rule("S", "NAME be? VERB to|with?", c.says, 2),
     Rule("S", "NAME to|with|be? NP", c.restated, 3),
-    Rule("S", "among|of|to XP comma|pause? S", c.within, 0.5),
+    Rule("S", "among|of|to XP comma|pause S", c.within, 0.5),
+    Rule("S", "among|of|to XP S", c.which_within, 0.5),
 ]
 
 CHINESE = [
@@ -143,10 +146,10 @@ CHINESE = [
     Rule("VP", "to MOD VERB", c.whose, 0.5),
     Rule("VP", "seek XP|MOD have? VERB", c.received_from, -0.1),
     Rule("VP", "by XP VERB", c.done_to),
-    Rule("VP", "to|and|as_well XP be|have N", c.whose, 0.5),
+    Rule("VP", "to|and|as_well XP be|have|serves N", c.whose, 0.5),
     Rule("GAP", "XP VERB to?", c.done_to),
     Rule("GAP", "XP to VERB", c.done_to),
-    Rule("GAP", "NP be N", c.done_to, 1),
+    Rule("GAP", "NP serves N", c.done_to, 1),
     Rule("HAS", "its? N among? be|have? ATTR", c.holding_such, 0.5),
     Rule("HAS", "its? N among? have|be N", c.holding_such, 0.5),
     Rule("HAS", "lacks N? VERB", c.done_by_nobody, 0.5),

@@ -158,7 +158,7 @@ class Lexer:
 
 def _numbered(tokens: list[Token]) -> list[Token]:
     kept: list[Token] = []
-    clause = sentence = 0
+    clause = 0
     for index, token in enumerate(tokens):
         following = tokens[index + 1] if index + 1 < len(tokens) else None
         # The dot of "Ltd." or "U.S." ends no sentence.
@@ -167,8 +167,7 @@ def _numbered(tokens: list[Token]) -> list[Token]:
             opens = following.text[0].isupper() and following.tag not in ("list", "party")
             if not opens and (following.text.isascii() or following.start == token.end):
                 continue
-        token.clause, token.sentence = clause, sentence
+        token.clause = clause
         clause += token.tag in PAUSES
-        sentence += token.tag == "stop"
         kept.append(token)
     return kept

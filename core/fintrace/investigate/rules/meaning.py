@@ -239,14 +239,15 @@ def either(left: Group, right: Group) -> Group | None:
     asked, left = left.asked, replace(left, asked=False)
     if says_nothing(left) or says_nothing(right):
         return Group(asked=asked) if left.plain and right.plain else None
-    if left.open and right.open and len(left.ties) == len(right.ties) == 1 and not right.tests:
+    bare = replace(right, ties=frozenset()) == ANYONE
+    if left.open and right.open and len(left.ties) == len(right.ties) == 1 and bare:
         # "Sanctioned suppliers or customers": one tie along either link.
         (first,), (second,) = left.ties, right.ties
         tie = replace(
             _absorbing(first, second), links=tuple(dict.fromkeys(first.links + second.links))
         )
         return replace(left, ties=frozenset([tie]), asked=asked)
-    if left.open != right.open:
+    if left.open != right.open or (right.open and right.unless):
         return None
     return Group(choices=frozenset([frozenset([left, right])]), asked=asked)
 

@@ -5,7 +5,7 @@ from datetime import date
 from itertools import groupby
 
 from fintrace.errors import InputError
-from fintrace.graph import countries, names
+from fintrace.graph import countries, names, ontology
 from fintrace.graph.snapshot import Entity, Snapshot
 from fintrace.investigate.plan import Language, Period, Plan
 from fintrace.investigate.result import Clarification, Option, Request
@@ -50,9 +50,8 @@ class _Reader:
         background = " … ".join(self._runs(asides.pass_over(self._tokens)))
         self._check_words()
         self._check_parties()
-        chinese = self._say.language == "zh"
         tokens = tidy(self._tokens, self._graph)
-        question = kinds.Question(tokens, self._request.max_depth, chinese=chinese)
+        question = kinds.Question(tokens, self._request.max_depth, self._say)
         reading = kinds.compose(question)
         as_of, period = self._dates(reading)
         return Plan(
@@ -85,8 +84,14 @@ class _Reader:
         say, question, options = self._say, self._request.question, []
         for entity in entities[:_NAMESAKES_OFFERED]:
             places = [say.pick(countries.country_name(code)) for code in entity.countries[:3]]
-            details = filter(None, (entity.type, *places, entity.list_name, entity.id))
-            label = say("aside", text=say.name(entity), aside=say("comma").join(details))
+            kind = entity.type and say.pick(ontology.type_name(entity.type))
+            # An id tells apart only those that read the same.
+            alike = sum(other.name == entity.name for other in entities) > 1
+            details = [
+                d for d in (kind, *places, entity.list_name, entity.id if alike else None) if d
+            ]
+            label = say.name(entity)
+            label = say("aside", text=label, aside=say("comma").join(details)) if details else label
             option = self._option(label, question)
             option.id, option.name = entity.id, entity.name
             if token.end > token.start:
@@ -122,9 +127,9 @@ class _Reader:
         pronoun = next(iter(tagged(self._tokens, "it", "they", "its", "their")), None)
         position = self._tokens.index(pronoun) if pronoun else 0
         for token in extra:
-            token.clause, token.sentence = (pronoun.clause, pronoun.sentence) if pronoun else (0, 0)
+            token.clause = pronoun.clause if pronoun else 0
         joint = "poss" if pronoun and pronoun.tag in ("its", "their") else "filler"
-        inserted = [*extra[1:], Token(joint, None, "", 0, 0, extra[0].clause, extra[0].sentence)]
+        inserted = [*extra[1:], Token(joint, None, "", 0, 0, extra[0].clause)]
         self._tokens[position : position + bool(pronoun)] = inserted
 
     def _check_words(self) -> None:

@@ -1,16 +1,11 @@
-"""Settles words whose meaning depends on their neighbours, and drops those that have none."""
-
-from dataclasses import replace
+"""Gives each condition its value, and makes one token of several words for one thing."""
 
 from fintrace import data
 from fintrace.graph.snapshot import Snapshot
-from fintrace.investigate.plan import MAX_DEPTH, Link, Sanctions
+from fintrace.investigate.plan import MAX_DEPTH, Sanctions
+from fintrace.investigate.rules import senses
 from fintrace.investigate.rules.quantities import Tiers
 from fintrace.investigate.rules.tokens import (
-    HEADS,
-    MODIFIERS,
-    OWNERS,
-    PAUSES,
     Token,
     misfit,
     tag_at,
@@ -18,8 +13,6 @@ from fintrace.investigate.rules.tokens import (
 )
 from fintrace.investigate.rules.vocabulary import is_among
 
-_PASSING = ("filler", "article", "our", "date", "ever", "now")
-_SILENT = (*_PASSING, "context", "purpose", "says", "narrowing", "only")
 _DEPTHS = {
     "direct": Tiers(1, 1),
     "indirect": Tiers(2, None),
@@ -29,71 +22,12 @@ _DEPTHS = {
 
 
 def tidy(tokens: list[Token], graph: Snapshot) -> list[Token]:
-    kept: list[Token] = []
-    for index, token in enumerate(tokens):
-        if token.tag == "filler" and tag_at(tokens, index - 1) in ("party", "role"):
-            _revive(tokens, index)
-        following = next((t for t in tokens[index + 1 :] if t.tag not in _PASSING), None)
-        ahead = following.tag if following else "stop"
-        # "Don't know" negates a passing word, and a closing 没有 only asks.
-        closing = ahead in PAUSES and is_among(token, "asking")
-        if token.tag == "neg" and (closing or ahead in ("context", "purpose", "says")):
-            continue
-        # The 的 of 的货 goes with the word that it binds.
-        loose = tag_at(tokens, index + 1) in _SILENT and ahead not in (
-            *HEADS,
-            *MODIFIERS,
-            "wh",
-            "top",
-            "ownership",
-            "non",
-            "neg",
-            "both",
-            "event",
-        )
-        if token.tag == "poss" and loose and tag_at(kept, len(kept) - 1) == "party":
-            continue
-        # Names set side by side, as in a search box, are a list.
-        beside = token.tag == tag_at(tokens, index - 1) == "party"
-        if beside and tag_at(kept, len(kept) - 2) not in ("be", "past", "does"):
-            kept.append(replace(token, tag="and", value=None))
-        # 合作方拿了投资人的钱: two roles that a dropped verb kept apart are not one phrase.
-        if (
-            token.tag == "filler"
-            and tag_at(tokens, index - 1) == "role"
-            and ahead in ("role", *MODIFIERS)
-        ):
-            if tag_at(tokens, index + 1) == "filler" and not token.text.isascii():
-                kept.append(replace(token, tag="gap"))
-        # 给A贷款 is to lend, and 向A贷款 to borrow.
-        if is_among(token, "borrows") and any(is_among(each, "borrows_from") for each in kept[-5:]):
-            token.value = (Link(relation="lends_to", toward="targets"),)
-        if token.tag == "unsanctioned":
-            kept += [replace(token, tag="non"), replace(token, tag="status", value="sanctioned")]
-        elif token.tag == "top":
-            kept += [replace(token, tag="ultimate"), replace(token, tag="role", value=OWNERS)]
-        elif is_among(token, "together") and len(tagged(tokens[: index + 2], "party")) > 1:
-            if token.tag == "and" or "party" in (tag_at(kept, len(kept) - n) for n in (1, 2)):
-                kept += [replace(token, tag="and")] if token.tag == "and" else []
-                kept.insert(0, replace(token, tag="both"))
-        elif token.tag not in _SILENT:
-            kept.append(token)
-    kept = _read_statuses(kept, graph)
+    kept = _read_statuses(senses.settle(tokens), graph)
     for token in tagged(kept, "depth"):
         token.value = _DEPTHS.get(token.value, token.value)
     for token in tagged(kept, "country"):
         token.value = (token.value,)
-    kept = _drop_appositions(_join_alternatives(kept))
-    return kept
-
-
-def _revive(tokens: list[Token], index: int) -> None:
-    """Nouns that mean nothing to a plan, but are verbs after their subject."""
-    token = tokens[index]
-    if is_among(token, "share") and tag_at(tokens, index + 1) == "with":
-        token.tag = "both"
-    elif is_among(token, "source") and any(t.text.lower() == "from" for t in tokens[:index]):
-        token.tag, token.value = "verb", (Link(relation="supplies", toward="targets"),)
+    return _drop_appositions(_join_alternatives(kept))
 
 
 def _is_kept_by(name: str, authority: str) -> bool:
@@ -177,7 +111,7 @@ def _alternatives(first: Token, second: Token, gap: list[Token]) -> bool:
             return False
         return "comma" not in tags or bool(first.value.lists and second.value.lists)
     if first.tag in ("country", "depth"):
-        return not tags & {"be", "by"}
+        return not tags & {"be", "by"} and (tags != {"to"} or first.tag == "depth")
     # "Directors and officers", "directly owns or holds".
     same = first.tag in ("role", "verb") and first.value == second.value
     return same and not tags & {"be", "by"} and (first.tag == "verb" or bool(tags - {"to"}))

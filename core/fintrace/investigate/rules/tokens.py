@@ -12,6 +12,9 @@ OWNERS = (Link(relation=ontology.OWNS),)
 RELATIONS = ("role", "chain", "verb")
 HEADS = ("role", "chain", "noun", "type")
 MODIFIERS = ("country", "status", "depth", "ultimate")
+# Words that mean nothing where they stand; and with them, those that the plan never holds.
+PASSING = ("filler", "article", "our", "date", "ever", "now")
+SILENT = (*PASSING, "context", "purpose", "says", "narrowing", "only")
 PAUSES = ("stop", "pause", "comma")
 
 
@@ -24,9 +27,8 @@ class Token:
     text: str
     start: int
     end: int
-    # Which clause and sentence it is in, counting from 0.
+    # Which clause it is in, counting from 0.
     clause: int = 0
-    sentence: int = 0
     # A party named before, and a question that says "also".
     repeated: bool = False
     also: bool = False

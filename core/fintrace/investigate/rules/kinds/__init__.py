@@ -3,7 +3,14 @@
 Each reader returns None if the question is not of its kind, and asks if it is but holds more.
 """
 
-from fintrace.investigate.rules.kinds import blocked, compared, connection, events, sets
+from fintrace.investigate.rules.kinds import (
+    blocked,
+    compared,
+    connection,
+    propagation,
+    sets,
+    timeline,
+)
 from fintrace.investigate.rules.kinds.question import Question, Reading
 from fintrace.investigate.rules.tokens import Unsure
 
@@ -12,8 +19,8 @@ __all__ = ["Question", "Reading", "compose"]
 _READERS = (
     compared.comparison,
     compared.concentration,
-    events.propagation,
-    events.timeline,
+    propagation.propagation,
+    timeline.timeline,
     connection.connection,
     blocked.blocked,
 )

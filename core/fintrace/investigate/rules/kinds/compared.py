@@ -4,15 +4,32 @@ from dataclasses import replace
 
 from fintrace.investigate import plan
 from fintrace.investigate.plan import Link, Reach, Sanctions
-from fintrace.investigate.rules.kinds.question import CONDITIONS, SUPPLIERS, Question, Reading
+from fintrace.investigate.rules.kinds.question import (
+    CONDITIONS,
+    PRONOUNS,
+    SUPPLIERS,
+    Question,
+    Reading,
+)
 from fintrace.investigate.rules.quantities import Tiers
-from fintrace.investigate.rules.tokens import RELATIONS, Token, Unsure, misfit
+from fintrace.investigate.rules.tokens import RELATIONS, Token, Unsure, misfit, tagged
 from fintrace.investigate.rules.vocabulary import is_among
 
+_SAID_OF_THE_BOTTLENECK = (
+    "bottleneck",
+    "most",
+    "halt",
+    "depend",
+    "both",
+    "wh",
+    "whose",
+    "risky",
+    "by",
+)
 
-def comparison(question: Question) -> Reading | None:
+
+def comparison(ask: Question) -> Reading | None:
     """ "What do Acme and Beta share, and who depends more on risky ones?" """
-    ask = question
     if len(ask.parties) < 2:
         ask.refuse("compare")
         return None
@@ -62,8 +79,7 @@ def _seeks_bottleneck(ask: Question) -> bool:
     )
 
 
-def concentration(question: Question) -> Reading | None:
-    ask = question
+def concentration(ask: Question) -> Reading | None:
     if not _seeks_bottleneck(ask):
         return None
     named = [token for token in ask.all("party") if ask.beside(token, -1) != "except"]
@@ -96,27 +112,10 @@ def concentration(question: Question) -> Reading | None:
         raise misfit(*relations[1:])
     depths = [token for token in ask.all("depth") if token.value.low == 1 != token.value.high]
     tiers = ask.build.hops(depths[0].value if depths else None)[1]
-    sought_depths = [
-        t
-        for t in ask.all("depth")
-        if ask.tokens[ask.tokens.index(t) + 1 :][:1] in ([r] for r in relations[1:])
-    ]
+    beside = [ask.tokens[ask.tokens.index(token) - 1] for token in relations[1:]]
+    sought_depths = tagged(beside, "depth")
     ask.remove([*relations[1:], *depths, *sought_depths])
-    ask.drop(
-        "bottleneck",
-        "most",
-        "halt",
-        "depend",
-        "both",
-        "wh",
-        "risky",
-        "it",
-        "its",
-        "they",
-        "their",
-        "by",
-        "whose",
-    )
+    ask.drop(*_SAID_OF_THE_BOTTLENECK, *PRONOUNS)
     ask.drop_types("company")
     for token in relations[:1]:
         token.tag = "role" if token.tag == "chain" else token.tag

@@ -7,8 +7,7 @@ from fintrace.investigate.rules.meaning import is_mutual
 from fintrace.investigate.rules.tokens import RELATIONS, misfit
 
 
-def connection(question: Question) -> Reading | None:
-    ask = question
+def connection(ask: Question) -> Reading | None:
     if len(ask.parties) != 2 or ask.all("status", "fifty", "compare"):
         return None
     ask.refuse_second_question(ask.all("tie"))

@@ -10,10 +10,12 @@ from fintrace.investigate.rules.builder import Builder
 from fintrace.investigate.rules.meaning import Group
 from fintrace.investigate.rules.prepare import prepare
 from fintrace.investigate.rules.tokens import OWNERS, RELATIONS, Token, misfit, tag_at, tagged
+from fintrace.investigate.wording import Wording
 
 SUPPLIERS = (Link(relation="supplies"),)
 TIES = (Link(relation=ANY_TIE),)
 CONDITIONS = ("country", "status", "type", "except", "except_behind")
+PRONOUNS = ("it", "its", "they", "their")
 # Once the kind is settled, these have done their work.
 CUES = ("path", "ownership", "news", "spread", "after", "compare", "tie", "when", "exposure")
 
@@ -27,10 +29,10 @@ class Reading:
 
 
 class Question:
-    def __init__(self, tokens: list[Token], max_depth: int | None, *, chinese: bool) -> None:
-        self.tokens, self.chinese = tokens, chinese
+    def __init__(self, tokens: list[Token], max_depth: int | None, say: Wording) -> None:
+        self.tokens, self.chinese = tokens, say.language == "zh"
         self.parties: list[Entity] = list({t.value.id: t.value for t in self.all("party")}.values())
-        self.build = Builder(self.parties, max_depth)
+        self.build = Builder({party.id: say.name(party) for party in self.parties}, max_depth)
         self.build.pairs = (
             "each" if self.all("each") else "both" if self.all("both", "compare") else ""
         )

@@ -40,8 +40,7 @@ def _is_past(ask: Question) -> bool:
     return ended and not ask.all("be", "does")
 
 
-def set_question(question: Question) -> Reading:
-    ask = question
+def set_question(ask: Question) -> Reading:
     if not ask.all(*RELATIONS, "depend") and (implied := _implied_relation(ask)):
         cue, tag, links = implied
         ask.tokens.insert(ask.tokens.index(cue) + 1, replace(cue, tag=tag, value=links))
@@ -65,8 +64,9 @@ def set_question(question: Question) -> Reading:
     past, relations = _is_past(ask), ask.all(*RELATIONS)
     group = ask.group()
     if group.names:
-        if group.unless:
-            raise misfit(*relations)  # a "yes" to a negative claim would be misread
+        # A "yes" to a negative claim would be misread, and "the same" asks about two alike.
+        if group.unless or (ask.build.pairs == "both" and len(ask.parties) == 2):
+            raise misfit(*relations)
         return Reading("verification", _claim(ask, group), past=past)
     members = ask.build.members(group, asked=True)
     return Reading(
