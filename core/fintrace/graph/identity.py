@@ -57,7 +57,8 @@ class Entity:
     @property
     def id(self) -> str:
         if self.given_id is None:
-            seed = f"{self.scope}|{self.parsed and self.parsed.key}|{self.countries}"
+            key = (self.parsed or names.read_name(self.name or "")).key
+            seed = f"{self.scope}|{key}|{self.countries}"
             return "ent_" + xxhash.xxh3_64_hexdigest(seed.encode())[:12]
         prefix = ontology.label_key(self.scope).replace("_", "-")
         return f"{prefix}:{self.given_id}" if prefix else self.given_id

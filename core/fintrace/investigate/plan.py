@@ -241,7 +241,7 @@ class Plan(_Frozen):
     planner: Literal["rules", "model", "caller"] = "caller"
     # The plan in words, so that the asker can see how the question was read.
     reading: str = ""
-    # Words of the question that were taken to say why it is asked, not what.
+    # Words that the planner did not know, and passed over as unable to be a condition.
     background: str = ""
 
     @model_validator(mode="after")

@@ -22,7 +22,8 @@ _SKIPS |= {"noun": 3.0, "between": 3.0, "they": 3.0, "their": 3.0, "its": 3.0, "
 _PRONOUNS = {"wh": meaning.WHO, "they": meaning.THEY, "their": meaning.THEY}
 _SKIPPED_PRONOUN = 2.0
 _FAR_FETCHED = 5.0
-_MAX_COST = 40
+# A reading that leaves out this much of the question is a guess.
+_MAX_COST = 13
 
 
 class _Part(NamedTuple):
@@ -186,8 +187,8 @@ def parse(tokens: list[Token], *, chinese: bool) -> Group:
     readings: dict[Group, float] = {}
     for start, before in chart.after_skips(0):
         for (end, group), cost in chart.cells[start].get("Q", {}).items():
-            after = dict(chart.after_skips(end)).get(count)
-            if after is not None and group and (focus := _finished(group, tokens)):
+            after = dict(chart.after_skips(end)).get(count, _MAX_COST)
+            if before + cost + after < _MAX_COST and group and (focus := _finished(group, tokens)):
                 total = round(
                     before + cost + after + _FAR_FETCHED * (group.open or not focus.anchored), 3
                 )

@@ -60,6 +60,10 @@ def done_to(agent: Group, verb: Group) -> Group | None:
     return done_by(verb, agent)
 
 
+def relative(clause: Group) -> Group | None:
+    return None if any(each.asked for each in clause.walk()) else clause
+
+
 def by_whom(agent: Group, thing: Group, verb: Group) -> Group | None:
     done = bind(verb, thing)
     return done and describe(agent, done)

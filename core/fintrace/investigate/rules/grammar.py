@@ -110,7 +110,7 @@ ENGLISH = [
     Rule("GAP", "NP be? VERB by", c.whose),
     Rule("GAP", "NP be? N of|to", c.done_to, 0.5),
     Rule("REL", "rel|wh PRED", same),
-    Rule("REL", "to|with? rel|wh? GAP", same, 0.1),
+    Rule("REL", "to|with? rel|wh? GAP", c.relative, 0.1),
     Rule("REL", "VP|HAS", same, 0.1),
     Rule("REL", "whose N have? PRED|XP", c.holding_such),
     Rule("S", "be|have XP PRED|XP", c.says),

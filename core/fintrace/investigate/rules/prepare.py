@@ -1,7 +1,7 @@
 """Readies words for the grammar: depths join their relations, and pronouns their names."""
 
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from fintrace.graph import ontology
 from fintrace.investigate.rules.meaning import Tie
@@ -37,6 +37,15 @@ def prepare(tokens: list[Token], *, chinese: bool) -> list[Token]:
         # "For each supplier of Acme, its owners".
         if any(each.clause < token.clause for each in tagged(tokens, "each")):
             token.tag = "their"
+    for before, token in pairwise(tokens):
+        # "Anyone who…" asks nothing.
+        if (
+            token.tag == "wh"
+            and before.tag in HEADS
+            and not chinese
+            and token.start - before.end < 2
+        ):
+            token.tag = "rel"
     for token in tagged(tokens, "past"):
         token.tag = "be" if is_among(token, "was") else "does"
     tokens = _resolve_pronouns([token for token in tokens if token.tag not in _USED_UP], chinese)

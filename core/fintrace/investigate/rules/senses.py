@@ -93,7 +93,9 @@ def _noun_as_verb(at: Place) -> list[Token] | None:
         return None
     if is_among(at.word, "share") and at.tag(1) == "with":
         return [at.becomes("both")]
-    sources = is_among(at.word, "source") and any(is_among(t, "from") for t in at.behind[:1])
+    sources = is_among(at.word, "source") and any(
+        is_among(t, "from") for t in (*at.behind[:1], *tagged(at.tokens[at.index :], "to")[:1])
+    )
     return [at.becomes("verb", _BUYERS)] if sources else None
 
 

@@ -63,6 +63,8 @@ def blocked(ask: Question) -> Reading | None:
     first, *others = (build.seed(party.id) for party in ask.parties)
     if not others:
         return Reading("blocked", build.add(plan.Blocked(inputs=(first,), sanctions=sanctions)))
+    if len({token.clause for token in statuses}) > 1:
+        raise misfit(*statuses)  # each party has a question of its own
     ask.refuse(*RELATIONS, "through", "ownership", "by")
     step = plan.Listed(inputs=(build.union([first, *others]),), sanctions=sanctions)
     return Reading("blocked", build.add(step))

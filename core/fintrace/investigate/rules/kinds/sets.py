@@ -16,7 +16,8 @@ def _implied_relation(ask: Question) -> tuple[Token, str, tuple[Link, ...]] | No
     """The relation that a cue stands for, in a question that names none."""
     for token in ask.all("tie"):
         return token, "role" if is_among(token, "tie_nouns") else "verb", TIES
-    for token in ask.all("ownership", "ultimate"):
+    named = {party.clause for party in ask.all("party")}
+    for token in sorted(ask.all("ownership", "ultimate"), key=lambda t: t.clause not in named):
         ask.drop("through")
         return token, "role", OWNERS
     for token in ask.all("depth"):
