@@ -52,7 +52,8 @@ def of_hop(hop: Hop, units: Mapping[str, KnowledgeUnit]) -> Confidence:
     cited = [units[ku_id] for ku_id in hop.ku_ids]
     if hop.unconfirmed or hop.indirect or shares_conflict(hop, cited):
         return "low"
-    return of_records(cited)
+    # A rumour does not corroborate a record.
+    return of_records([u for u in cited if any(s.stance == "affirmed" for s in statements(hop, u))])
 
 
 def of_finding(finding: Finding, units: Mapping[str, KnowledgeUnit]) -> Confidence:

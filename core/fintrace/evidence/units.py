@@ -64,6 +64,8 @@ class Statement(BaseModel):
     # True where `start` is only the release date of the list that shows it.
     observed: bool = False
     stance: Stance = "affirmed"
+    # True where another record denies it.
+    disputed: bool = False
 
 
 class KnowledgeUnit(BaseModel):
@@ -170,6 +172,7 @@ class Units:
             end=end_of(fact),
             observed=bool(fact.flags & layout.OBSERVED),
             stance="denied" if fact.flags & layout.DENIAL else claimed,
+            disputed=bool(fact.flags & layout.DOUBTED) and claimed == "affirmed",
         )
 
     def _read(self, record: int) -> KnowledgeUnit:
@@ -185,7 +188,6 @@ class Units:
         first = said[0] if said else None
         start = first.start if first and not first.observed else None
         is_event = first is not None and ontology.relation(first.relation_type).momentary
-        disputed = any(f.flags & layout.DOUBTED and not f.flags & layout.CLAIMED for f in facts)
         return KnowledgeUnit(
             ku_id=f"ku_{source.digest[:8]}{position:08x}",
             unit_kind="event" if is_event else "fact",
@@ -216,7 +218,7 @@ class Units:
             if first
             else None,
             relation_hints=said,
-            conflict_status="confirmed" if disputed else "none",
+            conflict_status="confirmed" if any(each.disputed for each in said) else "none",
             caused_by=caused_by,
         )
 

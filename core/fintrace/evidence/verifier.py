@@ -84,6 +84,8 @@ class Verifier:
         return any(said.stance == "denied" for hop in hops for said in statements(hop, unit))
 
     def _path_faults(self, path: list[Hop], timing: Timing) -> Iterator[str]:
+        if not path:
+            yield "one of its paths is empty"
         for hop in path:
             for fault in self._hop_faults(hop, timing):
                 yield f"{hop.source} {hop.relation} {hop.target}: {fault}"
@@ -120,12 +122,13 @@ class Verifier:
             if not timely:
                 yield f"{unit.ku_id} " + ("is not so at that date" if said else "does not say so")
             support += timely
-        if support and not hop.unconfirmed and all(s.stance == "claimed" for s in support):
-            yield "a mere claim is given as certain"
+        doubted = [said.stance == "claimed" or said.disputed for said in support]
+        if doubted and all(doubted) and not hop.unconfirmed:
+            yield "what is only claimed, or is denied, is given as certain"
         if hop.share_low is not None or hop.share_high is not None:
-            lows, highs = {s.share_low for s in support}, {s.share_high for s in support}
-            if hop.share_low not in lows or hop.share_high not in highs:
-                yield "no cited record gives that share"
+            bounds = [b for s in support for b in (s.share_low, s.share_high) if b is not None]
+            if not bounds or (hop.share_low, hop.share_high) != (min(bounds), max(bounds)):
+                yield "the cited records do not give that share"
         for field in ("start", "end"):
             day = getattr(hop, field)
             if support and day and day not in {getattr(s, field) for s in support}:
@@ -146,6 +149,7 @@ class Verifier:
                 dates.day_span(said.start, said.end or (said.start if momentary else None))
                 for ku_id in hop.ku_ids
                 for said in statements(hop, self.units[ku_id])
+                if said.stance != "denied"
             ]
             arrivals = [max(day, first) for first, last in spans if last >= day]
             if spans and not arrivals:

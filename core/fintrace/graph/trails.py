@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fintrace import dates
-from fintrace.graph import arrays, layout
+from fintrace.graph import arrays, layout, ontology
 from fintrace.graph.arrays import Ints, Nodes
 from fintrace.graph.walk import Layer, Walk
 
@@ -58,6 +58,7 @@ class Trails:
     def __init__(self, walk: Walk) -> None:
         self._walk = walk
         self._indexes: list[_Index] = []
+        self._mutual = [ontology.relation(name).symmetric for name in walk.graph.relations]
         self._ways: dict[tuple[int, int, int], list[tuple[Route, int]]] = {}
 
     def tier(self, node: int) -> int:
@@ -73,9 +74,18 @@ class Trails:
         routes = self._routes(hops, node)
         if index.days is not None:
             listed = list(islice(routes, _TIMED_PATHS_COUNTED))
-            return Paths(listed[:most], len(listed), len(listed) < _TIMED_PATHS_COUNTED)
+            # Records of one tie with different dates are still one path.
+            unlike: dict[object, Route] = {}
+            for route in listed:
+                unlike.setdefault(tuple(map(self._tie, route)), route)
+            best = list(unlike.values())
+            return Paths(best[:most], len(best), len(listed) < _TIMED_PATHS_COUNTED)
         total = index.paths[arrays.span_of(index.heads, node)].sum()
         return Paths(list(islice(routes, most)), int(min(total, 2**53)), bool(total <= 2**53))
+
+    def _tie(self, leg: Leg) -> tuple[object, ...]:
+        facts = map(self._walk.graph.fact, leg.facts[:1])
+        return leg.tail, leg.head, *((fact.relation, fact.source) for fact in facts)
 
     def between(self, ends: Nodes, hops: int) -> Nodes:
         """The entities inside any path of this many hops to one of `ends`."""
@@ -112,6 +122,10 @@ class Trails:
     def _sorted(self, layer: Layer) -> _Index:
         graph = self._walk.graph
         kinds = graph.arc_kind[layer.positions]
+        if any(self._mutual):
+            # A mutual tie is one tie, whichever party its records put first.
+            mutual = np.array(self._mutual)[kinds >> layout.RELATION_SHIFT]
+            kinds = np.where(mutual, kinds & ~layout.BACKWARD, kinds)
         links = (layer.heads.astype(np.int64) * graph.size + layer.tails) << _WAY_BITS
         links |= kinds // layout.BACKWARD
         order = links.argsort()
@@ -160,7 +174,11 @@ class Trails:
         kinds = (index.kinds[chosen] & ~layout.DOUBTED).tolist()
         arcs = sorted(zip(index.tails[chosen].tolist(), kinds, latest, facts, strict=True))
         ways: list[tuple[Route, int]] = []
-        for (tail, _, last), group in groupby(arcs, lambda arc: arc[:3]):
+        present = {arc[:3] for arc in arcs}
+        for (tail, kind, last), group in groupby(arcs, lambda arc: arc[:3]):
+            # A look-through stake beside a direct one is no further path.
+            if kind & layout.INDIRECT and (tail, kind ^ layout.INDIRECT, last) in present:
+                continue
             leg = Leg(tail, node, tuple(arc[3] for arc in group))
             origins, twins = layer.crossings
             if not len(twins) or arrays.holds(layer.frontier, tail):

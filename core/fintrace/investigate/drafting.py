@@ -1,20 +1,24 @@
 """Turns drafts into findings: hops with their records, doubts, contradictions and flags."""
 
 from collections.abc import Iterable
+from itertools import islice
 from uuid import uuid4
 
 from fintrace.evidence import confidence, units
-from fintrace.evidence.findings import ClusterFlag, Coverage, EntityFlag, Finding, Hop
+from fintrace.evidence.findings import ClusterFlag, Coverage, EntityFlag, Finding, Hop, Timing
 from fintrace.evidence.units import KnowledgeUnit, Units
-from fintrace.graph import layout, ontology
+from fintrace.graph import arrays, layout, ontology
+from fintrace.graph.snapshot import Snapshot
 from fintrace.graph.trails import Leg
 from fintrace.graph.walk import Passage
+from fintrace.investigate import moments
 from fintrace.investigate.operators.follow import ALL_TIME
 from fintrace.investigate.search import Draft, Search
 
 # A link with more records than this cites these first ones.
 _RECORDS_PER_HOP = 20
 _PATHS_IN_STATEMENT = 3
+_HOPS_IN_STATEMENT = 30
 
 
 class Drafter:
@@ -34,9 +38,12 @@ class Drafter:
     def finding(self, draft: Draft) -> Finding:
         say, proof = self._say, draft.proof
         routes = proof.paths(draft.party)
-        paths = [[self.hop(leg, proof.timing != "happened") for leg in r] for r in routes]
+        paths = [[self.hop(leg, proof.timing) for leg in route] for route in routes]
         legs = list(dict.fromkeys(leg for route in routes for leg in route))
         told = dict.fromkeys(leg for route in routes[:_PATHS_IN_STATEMENT] for leg in route)
+        clauses = say.clauses(self._clauses[leg] for leg in islice(told, _HOPS_IN_STATEMENT))
+        if (more := len(told) - _HOPS_IN_STATEMENT) > 0:
+            clauses = say("and_more", items=clauses, count=f"{more:,}")
         lead = draft.lead if draft.supports_answer else draft.lead.rstrip("。.")
         if proof.remarks:
             lead = say("aside", text=lead, aside=say("comma").join(dict.fromkeys(proof.remarks)))
@@ -46,7 +53,7 @@ class Drafter:
             id=f"finding_{uuid4()}",
             category=proof.category,
             title=lead,
-            statement=say("statement", lead=lead, hops=say.clauses(self._clauses[x] for x in told)),
+            statement=say("statement", lead=lead, hops=clauses),
             evidence=_distinct(ku_id for hop in hops for ku_id in hop.ku_ids),
             entities_involved=_distinct(name for hop in hops for name in (hop.source, hop.target)),
             relation_to_goal=say("goal_answer" if draft.supports_answer else "goal_context"),
@@ -92,16 +99,20 @@ class Drafter:
         text = self._say_hop(self._read_hop((number,)), fact.source, fact.target)
         return self._say("denial", text=text) if fact.flags & layout.DENIAL else text
 
-    def hop(self, leg: Leg, check: bool) -> Hop:
+    def hop(self, leg: Leg, timing: Timing) -> Hop:
         if leg not in self._hops:
             if leg.facts:
                 hop, fact = self._read_hop(leg.facts), self._graph.fact(leg.facts[0])
                 text = self._say_hop(hop, fact.source, fact.target)
-                if hop.unconfirmed or hop.indirect:
-                    key = "doubt_claim" if hop.unconfirmed else "doubt_indirect"
-                    self._doubts[leg] = self._say(key, text=text)
-                if check:
-                    self._check_for_conflict(leg, hop, text)
+                plain = text
+                if hop.unconfirmed:
+                    asserted = hop.model_copy(update={"unconfirmed": False})
+                    plain = self._say_hop(asserted, fact.source, fact.target)
+                    key = "doubt_claim" if fact.flags & layout.CLAIMED else "doubt_denied"
+                    self._doubts[leg] = self._say(key, text=plain)
+                elif hop.indirect:
+                    self._doubts[leg] = self._say("doubt_indirect", text=text)
+                self._check_for_conflict(leg, hop, plain, timing)
             else:
                 hop, text = self._name_match(leg)
             self._hops[leg], self._clauses[leg] = hop, text
@@ -117,11 +128,8 @@ class Drafter:
 
     def _read_hop(self, numbers: tuple[int, ...]) -> Hop:
         graph = self._graph
-        facts = sorted(map(graph.fact, numbers), key=lambda fact: fact.flags & layout.DOUBTED)
+        facts = list(map(graph.fact, _cited(graph, numbers)))
         shared = [fact for fact in facts if fact.share_low != layout.UNKNOWN_SHARE]
-        low = min(shared, key=lambda fact: fact.share_low, default=None)
-        high = max(shared, key=lambda fact: fact.share_high, default=None)
-        cited = [*facts[:_RECORDS_PER_HOP], *filter(None, (low, high))]
         first = facts[0]
         source = graph.entity(first.source)
         target = graph.entity(first.target) if first.target >= 0 else None
@@ -131,13 +139,13 @@ class Drafter:
             relation=first.relation,
             target=target.name if target else "",
             target_id=target.id if target else None,
-            ku_ids=_distinct(self.units.of_record(fact.record).ku_id for fact in cited),
-            share_low=units.percent(low.share_low) if low else None,
-            share_high=units.percent(high.share_high) if high else None,
+            ku_ids=_distinct(self.units.of_record(fact.record).ku_id for fact in facts),
+            share_low=min((units.percent(fact.share_low) for fact in shared), default=None),
+            share_high=max((units.percent(fact.share_high) for fact in shared), default=None),
             indirect=bool(first.flags & layout.INDIRECT),
             unconfirmed=bool(first.flags & layout.DOUBTED),
             start=None if first.flags & layout.OBSERVED else units.start_of(first),
-            end=units.end_of(first),
+            end=moments.ended(graph, first),
         )
 
     def _name_match(self, leg: Leg) -> tuple[Hop, str]:
@@ -158,23 +166,23 @@ class Drafter:
         self.entity_flags.append(EntityFlag(entity_name=source.name, description=doubt))
         return hop, self._say.hop(hop, self._say.name(source), other)
 
-    def _check_for_conflict(self, leg: Leg, hop: Hop, text: str) -> None:
+    def _check_for_conflict(self, leg: Leg, hop: Hop, text: str, timing: Timing) -> None:
         graph, say = self._graph, self._say
-        denials: list[int] = []
-        if any(graph.fact(number).flags & layout.DOUBTED for number in leg.facts):
-            denials = self._denials(leg)
+        doubted = (n for n in leg.facts if graph.fact(n).flags & layout.DOUBTED)
+        denials = [denial for number in islice(doubted, 1) for denial in self.denials(number)]
         if denials:
             opposed = self.clause(denials[0])
+            statement = say("contradiction_denied", one=text)
         elif len(leg.facts) > 1 and confidence.shares_conflict(
-            hop, [self.units.of_fact(number) for number in leg.facts[:_RECORDS_PER_HOP]]
+            hop, [self.units.of_fact(number) for number in _cited(graph, leg.facts)]
         ):
-            by_share = sorted(leg.facts, key=lambda number: graph.fact(number).share_high)
-            given = [n for n in by_share if graph.fact(n).share_low != layout.UNKNOWN_SHARE]
-            text, opposed = self.clause(given[0]), self.clause(given[-1])
+            given = [n for n in leg.facts if graph.fact(n).share_low != layout.UNKNOWN_SHARE]
+            opposed = self.clause(max(given, key=lambda number: graph.fact(number).share_low))
+            lowest = self.clause(min(given, key=lambda number: graph.fact(number).share_high))
+            statement = say("contradiction", one=lowest, other=opposed)
         else:
             return
         self._opposed[leg] = opposed
-        statement = say("contradiction", one=text, other=opposed)
         cluster = units.cluster_id(hop.relation, hop.source_id, hop.target_id)
         self.cluster_flags.append(ClusterFlag(cluster_id=cluster, description=statement))
         self.contradictions.append(
@@ -189,19 +197,33 @@ class Drafter:
                 conflict_with=opposed,
                 paths=[[hop]],
                 path_count=1,
+                timing=timing,
             )
         )
 
-    def _denials(self, leg: Leg) -> list[int]:
-        graph, fact = self._graph, self._graph.fact(leg.facts[0])
+    def denials(self, number: int) -> list[int]:
+        """The facts that deny this one."""
+        graph, fact = self._graph, self._graph.fact(number)
+        if not fact.flags & layout.DOUBTED:
+            return []
         ways = [(fact.relation, False), (fact.relation, ontology.relation(fact.relation).symmetric)]
-        others = map(int, Passage(graph, ways, ALL_TIME, layout.ARC_FLAGS).facts(fact.source))
-        return [
-            number
-            for number in others
-            if graph.facts["flags"][number] & layout.DENIAL
-            and {graph.fact(number).source, graph.fact(number).target} == {leg.tail, leg.head}
-        ]
+        arcs = Passage(graph, ways, ALL_TIME, layout.ARC_FLAGS).arcs(arrays.nodes_of([fact.source]))
+        denying = (graph.arc_kind[arcs] & layout.DENIAL > 0) & (graph.arc_head[arcs] == fact.target)
+        found: list[int] = arrays.distinct(graph.arc_fact[arcs[denying]]).tolist()
+        return found
+
+
+def _cited(graph: Snapshot, numbers: tuple[int, ...]) -> list[int]:
+    """The first of a link's facts, certain ones foremost, and those with its extreme shares."""
+    if len(numbers) == 1:
+        return list(numbers)
+    fact = graph.fact
+    ordered = sorted(numbers, key=lambda number: fact(number).flags & layout.DOUBTED)
+    if given := [number for number in ordered if fact(number).share_low != layout.UNKNOWN_SHARE]:
+        low = min(given, key=lambda number: fact(number).share_low)
+        high = max(given, key=lambda number: fact(number).share_high)
+        return list(dict.fromkeys([*ordered[:_RECORDS_PER_HOP], low, high]))
+    return ordered[:_RECORDS_PER_HOP]
 
 
 def _distinct(texts: Iterable[str]) -> list[str]:

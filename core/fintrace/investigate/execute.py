@@ -128,7 +128,9 @@ def _answer_with(search: Search, drafter: Drafter, answer: Parties, seen: Observ
         for limit, key in ((MAX_FINDINGS, "omit_findings"), (MAX_ANSWER_ENTITIES, "omit_entities")):
             if len(nodes) > limit:
                 seen.omissions.append(say(key, shown=f"{limit:,}", count=f"{len(nodes):,}"))
-    if any(f.path_count > len(f.paths) for f in seen.findings):
+    if not all(finding.path_count_exact for finding in seen.findings):
+        seen.omissions.append(say("omit_paths_uncounted"))
+    elif any(finding.path_count > len(finding.paths) for finding in seen.findings):
         seen.omissions.append(say("omit_paths"))
     return open_only
 

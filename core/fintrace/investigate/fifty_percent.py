@@ -11,9 +11,9 @@ from fintrace.graph.snapshot import Snapshot
 from fintrace.graph.sources import WHOLE
 from fintrace.graph.trails import Leg, Route
 from fintrace.graph.walk import Passage, Window
+from fintrace.investigate.search import UNCERTAIN
 
 HALF = WHOLE // 2
-_UNCERTAIN = layout.DOUBTED | layout.INDIRECT
 
 
 class Stake(NamedTuple):
@@ -56,6 +56,14 @@ class Register:
             max(_bounds(report, sure, maybe).high for report in self._indirect_reports),
         )
 
+    def most_held(self, maybe: Container[int]) -> list[tuple[int, Leg]]:
+        """The most that each of some owners may hold, by the report that gives them most."""
+        report = max(self.reports, key=lambda report: _bounds(report, (), maybe).high)
+        theirs = [stake for stake in report if stake.owner in maybe]
+        unknown = [stake for stake in theirs if stake.high is None]
+        rest = _bounds(report, (), maybe).high - sum(stake.high or 0 for stake in theirs)
+        return [(rest // len(unknown) if s.high is None else s.high, s.leg) for s in theirs]
+
     def unrecorded(self) -> int:
         return max(0, WHOLE - min(sum(stake.low for stake in report) for report in self.reports))
 
@@ -94,9 +102,9 @@ def _read_stakes(
 
 @dataclass(frozen=True)
 class Reason:
-    """Why a party counts: legs to a list, to a namesake, or to owners that counted before it."""
+    """Why a party counts: ways to a list, to a namesake, or to owners that counted before it."""
 
-    legs: tuple[Leg, ...]
+    ways: tuple[Route, ...]
     final: bool = False
 
 
@@ -111,11 +119,11 @@ class Cascade:
     ) -> None:
         self._graph, self._scope = graph, scope
         window = Window(day, day)
-        self._owners = Passage(graph, [(ontology.OWNS, True)], window, _UNCERTAIN)
-        self._holdings = Passage(graph, [(ontology.OWNS, False)], window, _UNCERTAIN)
+        self._owners = Passage(graph, [(ontology.OWNS, True)], window, UNCERTAIN)
+        self._holdings = Passage(graph, [(ontology.OWNS, False)], window, UNCERTAIN)
         self._registers: dict[int, Register] = {}
         # Blocked on its own account; a namesake of one of these is possibly blocked too.
-        self._own = {node: Reason((leg,), final=True) for node, leg in listings.items()}
+        self._own = {node: Reason(((leg,),), final=True) for node, leg in listings.items()}
         self.maybe = dict(self._own)
         self._grow(self._own, self._possibly_blocked, self._add_namesakes)
         self.sure = {node: self._own[node] for node in sure}
@@ -128,6 +136,12 @@ class Cascade:
 
     def tally(self, node: int) -> Tally:
         return self.register(node).tally(self.sure, self.maybe)
+
+    def minority_held(self) -> list[int]:
+        """Parties that are not blocked, though a blocked party holds some of them."""
+        arcs = self._holdings.arcs(arrays.nodes_of(self.maybe))
+        held = arrays.common(arrays.distinct(self._graph.arc_head[arcs]), self._scope)
+        return [node for node in held.tolist() if node not in self.maybe]
 
     def _grow(
         self,
@@ -149,22 +163,38 @@ class Cascade:
             self.maybe.setdefault(node, self._own[node])
         blocked, namesakes = self._graph.twins(arrays.nodes_of(fresh))
         for node, namesake in zip(blocked.tolist(), namesakes.tolist(), strict=True):
-            self.maybe.setdefault(namesake, Reason((Leg(namesake, node),)))
+            self.maybe.setdefault(namesake, Reason(((Leg(namesake, node),),)))
         return [*fresh, *namesakes.tolist()]
 
     def _possibly_blocked(self, node: int) -> Reason | None:
         register = self.register(node)
         tally = register.tally((), self.maybe)
         if max(tally.high, tally.look_through) < HALF:
-            return None
+            split = tally.high and self._graph.twins_of(node)
+            return self._blocked_with_namesakes(node) if split else None
         stakes = register.direct if tally.high >= HALF else register.indirect
-        return Reason(tuple(stake.leg for stake in stakes if stake.owner in self.maybe))
+        return Reason(tuple((stake.leg,) for stake in stakes if stake.owner in self.maybe))
+
+    def _blocked_with_namesakes(self, node: int) -> Reason | None:
+        """Two records that may be of one party can each know some of its blocked owners."""
+        held = [
+            stake
+            for each in (node, *self._graph.twins_of(node))
+            for stake in self.register(each).most_held(self.maybe)
+        ]
+        total, ways, counted = 0, [], set()
+        for share, leg in sorted(held, reverse=True):
+            if leg.head not in counted:
+                counted |= {leg.head, *self._graph.twins_of(leg.head)}
+                ways.append((leg,) if leg.tail == node else (Leg(node, leg.tail), leg))
+                total += share
+        return Reason(tuple(ways)) if total >= HALF else None
 
     def _surely_blocked(self, node: int) -> Reason | None:
         if self.tally(node).low < HALF:
             return None
         counted = (s for s in self.register(node).direct if s.low and s.owner in self.sure)
-        return Reason(tuple(stake.leg for stake in counted))
+        return Reason(tuple((stake.leg,) for stake in counted))
 
     def routes(self, node: int, most: int) -> tuple[list[Route], bool]:
         """Paths to the lists that cover every stake counted, and whether that is all of them."""
@@ -177,10 +207,10 @@ class Cascade:
             by_name = bool(route) and not route[-1].facts
             reason = self.sure.get(here) or (self._own if by_name else self.maybe)[here]
             if reason.final:
-                routes.append(route + reason.legs)
+                routes.append(route + reason.ways[0])
                 continue
             # A party met again needs one way on to a list, not all of them once more.
-            legs = reason.legs[:1] if here in opened else reason.legs
+            ways = reason.ways[:1] if here in opened else reason.ways
             opened.add(here)
-            stack += [(*route, leg) for leg in reversed(legs)]
+            stack += [route + way for way in reversed(ways)]
         return routes, not stack

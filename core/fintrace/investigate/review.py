@@ -1,7 +1,7 @@
 """Passes an observation through the verifier, merges duplicates, and derives confidence."""
 
 from fintrace.evidence import confidence
-from fintrace.evidence.findings import Finding
+from fintrace.evidence.findings import Finding, Hop
 from fintrace.evidence.verifier import Verifier
 from fintrace.investigate.execute import Observation
 from fintrace.investigate.plan import Plan
@@ -35,21 +35,24 @@ def review(seen: Observation, plan: Plan) -> Observation:
         thread.source_finding_ids = [f.id for f in kept if not cited.isdisjoint(f.evidence)]
         threads.append(thread)
 
-    unproven = {finding.entity_id for finding in dropped}
-    entities = [entity for entity in seen.entities if entity.id not in unproven]
+    lost = {finding.entity_id for finding in dropped if finding.supports_answer}
+    entities = [entity for entity in seen.entities if entity.id not in lost]
+    possible = [entity for entity in seen.possible if entity.id not in lost]
     verdict = seen.verdict
-    lost = [finding for finding in dropped if finding.supports_answer]
-    if lost and (not entities or any(finding.entity_id is None for finding in lost)):
+    if lost and (seen.headline or None in lost):
+        # The verdict is on one claim, and its parties are an answer only as parts of that.
+        verdict, entities, possible = "unknown", [], []
+    elif lost and not entities:
         verdict = "unknown"
     cited = {ku_id for finding in kept for ku_id in finding.evidence}
     cited |= {event.ku_id for thread in threads for event in thread.thread_events}
     return seen.model_copy(
         update={
             "verdict": verdict,
-            "headline": seen.headline if verdict == seen.verdict else None,
+            "headline": None if lost else seen.headline,
             "entities": entities,
-            "proven": seen.proven - len(seen.entities) + len(entities),
-            "possible": [entity for entity in seen.possible if entity.id not in unproven],
+            "proven": seen.proven - len(seen.entities) + len(entities) if entities else 0,
+            "possible": possible,
             "findings": kept,
             "threads": threads,
             "units": {ku_id: unit for ku_id, unit in seen.units.items() if ku_id in cited},
@@ -58,15 +61,16 @@ def review(seen: Observation, plan: Plan) -> Observation:
     )
 
 
+def _claim(hop: Hop) -> tuple[object, ...]:
+    """All that a hop says, apart from which records say it."""
+    return tuple(value for field, value in vars(hop).items() if field != "ku_ids")
+
+
 def merge_duplicates(findings: list[Finding]) -> list[Finding]:
     """Findings of one category with the same paths for the same party are one, however worded."""
     merged: dict[object, Finding] = {}
     for finding in findings:
-        hops = frozenset(
-            (hop.source_id, hop.relation, hop.target_id, hop.start, hop.end, hop.share_low)
-            for path in finding.paths
-            for hop in path
-        )
+        hops = frozenset(_claim(hop) for path in finding.paths for hop in path)
         claim = (finding.category, finding.entity_id, hops or finding.statement)
         first = merged.setdefault(claim, finding)
         if first is not finding:
@@ -77,12 +81,8 @@ def merge_duplicates(findings: list[Finding]) -> list[Finding]:
 
 
 def _pool_records(kept: Finding, duplicate: Finding) -> None:
-    more = {
-        (hop.source_id, hop.relation, hop.target_id, hop.start): hop.ku_ids
-        for path in duplicate.paths
-        for hop in path
-    }
+    more = {_claim(hop): hop.ku_ids for path in duplicate.paths for hop in path}
     for path in kept.paths:
         for index, hop in enumerate(path):
-            ku_ids = [*hop.ku_ids, *more[hop.source_id, hop.relation, hop.target_id, hop.start]]
+            ku_ids = [*hop.ku_ids, *more[_claim(hop)]]
             path[index] = hop.model_copy(update={"ku_ids": list(dict.fromkeys(ku_ids))})

@@ -9,7 +9,7 @@ from fintrace.graph import arrays, layout, ontology
 from fintrace.graph.arrays import NOBODY, Nodes
 from fintrace.graph.trails import Leg
 from fintrace.graph.walk import Walk, Window
-from fintrace.investigate.fifty_percent import HALF, Cascade
+from fintrace.investigate.fifty_percent import HALF, Cascade, Register
 from fintrace.investigate.plan import Link, Sanctions
 from fintrace.investigate.search import Proof, Search
 
@@ -44,7 +44,9 @@ def listings(
 
 
 class Screening:
-    def __init__(self, search: Search, nodes: Nodes, sanctions: Sanctions) -> None:
+    """`subjects` are those of `nodes` whose own unrecorded share will be weighed."""
+
+    def __init__(self, search: Search, nodes: Nodes, sanctions: Sanctions, subjects: Nodes) -> None:
         self._search, graph, window = search, search.graph, search.plan.window
         gaps = len(search.gaps) + len(search.cuts)
         self.lists = self._choose_lists(sanctions)
@@ -52,7 +54,7 @@ class Screening:
         self.listings, self._surely_listed = listings(
             search, graph.with_twins(nodes), self.lists, window
         )
-        self.cascades = self._cascades(nodes) if self.blocking else []
+        self.cascades = self._cascades(nodes, subjects) if self.blocking else []
         self.complete = len(search.gaps) + len(search.cuts) == gaps
         sure = arrays.nodes_of(self._surely_listed.union(*(each.sure for each in self.cascades)))
         maybe = arrays.union(
@@ -81,7 +83,7 @@ class Screening:
             search.notes.append(say("note_lists", lists=say.listing(dated)))
         return chosen
 
-    def _cascades(self, nodes: Nodes) -> list[Cascade]:
+    def _cascades(self, nodes: Nodes, subjects: Nodes) -> list[Cascade]:
         search, graph, window = self._search, self._search.graph, self._search.plan.window
         upward = search.log(Walk(search.passage(OWNERS), nodes).run(None), scope=False)
         scope = graph.with_twins(upward.visited())
@@ -90,6 +92,7 @@ class Screening:
             roots, _ = listings(search, scope, self.blocking, window)
             listed = search.passage(_LISTS).arcs(arrays.nodes_of(roots))
             stakes = [layer.positions for layer in upward.layers] if roots else []
+            stakes.append(upward.passage.arcs(subjects))
             facts = graph.arc_fact[np.concatenate([NOBODY, listed, *stakes])]
             changes = arrays.union(graph.facts["start"][facts] - 1, graph.facts["end"][facts])
             days += changes[(changes >= window.first) & (changes < window.last)][::-1].tolist()
@@ -128,17 +131,20 @@ class Screening:
         if first.facts and search.graph.fact(first.facts[0]).relation == ontology.OWNS:
             key = "remark_fifty" if node in cascade.sure else "remark_fifty_possible"
             proof = replace(proof, remarks=(search.say(key), *proof.remarks))
-        owned = {
-            leg.tail
-            for route in routes
-            for leg in route[:-1]
-            if leg.facts and leg.tail not in cascade.sure
-        }
-        # Would it be blocked if every doubtful owner were? If not, the shares are in doubt too.
+        counted: dict[int, dict[int, Leg]] = defaultdict(dict)
+        for leg in (leg for route in routes for leg in route[:-1]):
+            if leg.facts and leg.tail not in cascade.sure:
+                counted[leg.tail][leg.head] = leg
         doubts = [
-            search.say("doubt_share", name=search.name(each))
-            for each in sorted(owned)
-            if (tally := cascade.register(each).tally(cascade.maybe, cascade.maybe)).low < HALF
-            and tally.high >= HALF
+            search.say("doubt_share", name=search.name(held))
+            for held, stakes in counted.items()
+            if self._straddles(cascade.register(held), stakes)
         ]
         return replace(proof, doubts=tuple(doubts))
+
+    def _straddles(self, register: Register, stakes: dict[int, Leg]) -> bool:
+        """Whether these stakes might fall short even if all their owners were blocked."""
+        tally, flags = register.tally(stakes, stakes), self._search.graph.facts["flags"]
+        # A stake that is only claimed gives its own reason for doubt.
+        claimed = any((flags[list(leg.facts)] & layout.DOUBTED).all() for leg in stakes.values())
+        return tally.low < HALF <= tally.high and not claimed

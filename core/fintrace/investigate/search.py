@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from fintrace.evidence.findings import Category, Timing
 from fintrace.graph import arrays, layout, ontology
@@ -77,6 +78,13 @@ class Draft:
     supports_answer: bool = False
 
 
+class Condition(NamedTuple):
+    """A test's own outcome, apart from any doubt that those tested belong to their set."""
+
+    met_by: Nodes
+    complete: bool
+
+
 @dataclass(frozen=True)
 class Parties:
     """A set in three-valued logic: `sure` are proven; `maybe` adds all that may belong."""
@@ -92,6 +100,8 @@ class Parties:
     verdict: Verdict | None = None
     headline: str | None = None
     rank: Callable[[int], float] | None = None
+    # Set by operators that test their first input, for a negation to use.
+    condition: Condition | None = None
 
     @property
     def certain(self) -> bool:

@@ -8,16 +8,17 @@ from fintrace.evidence import verifier
 from fintrace.evidence.findings import Thread, ThreadEvent, ThreadLink, TimeSpan
 from fintrace.evidence.units import KnowledgeUnit
 from fintrace.investigate.drafting import Drafter
-from fintrace.investigate.operators.events import moments
+from fintrace.investigate.moments import moments
 from fintrace.investigate.search import MAX_FINDINGS, Search
 
 
 def build_threads(search: Search, drafter: Drafter, subject: str) -> list[Thread]:
     graph, say = search.graph, search.say
+    denied = {number: drafter.denials(number) for number in search.happenings}
     dated = sorted(
         (day, number, what)
-        for number in dict.fromkeys(search.happenings)
-        for day, what in moments(graph.fact(number), search.plan.event_window)
+        for number in {*denied, *(denial for each in denied.values() for denial in each)}
+        for day, what in moments(graph, number, search.plan.event_window)
     )
     if len(dated) < verifier.MIN_THREAD_EVENTS:
         return []
@@ -36,16 +37,26 @@ def build_threads(search: Search, drafter: Drafter, subject: str) -> list[Thread
         for (day, number, what), unit in zip(dated, cited, strict=True)
     ]
     links = _causal_links(search, events, cited)
-    caused = {(link.from_idx, link.to_idx) for link in links}
+    caused = len(links)
+    place = {number: index for index, (_, number, _) in reversed(list(enumerate(dated)))}
+    links += [
+        ThreadLink(
+            from_idx=first, to_idx=second, type="contradiction", reasoning=say("link_denies")
+        )
+        for number in place.keys() & denied.keys()
+        for denial in place.keys() & denied[number]
+        for first, second in [sorted((place[number], place[denial]))]
+    ]
+    linked = {(link.from_idx, link.to_idx) for link in links}
     for pair in pairwise(range(len(events))):
-        if pair not in caused:
+        if pair not in linked:
             links.append(_plain_link(search, events, cited, *pair))
     span = TimeSpan(earliest=events[0].timestamp, latest=events[-1].timestamp)
     return [
         Thread(
             id=f"thread_{uuid4()}",
             title=say("thread_title", subject=subject),
-            summary=say("thread_summary", count=len(events), causal=len(caused), **dict(span)),
+            summary=say("thread_summary", count=len(events), causal=caused, **dict(span)),
             narrative=say.sentences(
                 say("statement", lead=event.timestamp, hops=event.description) for event in events
             ),

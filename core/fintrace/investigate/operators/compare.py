@@ -3,6 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
+from fintrace.graph import arrays
 from fintrace.investigate import plan
 from fintrace.investigate.search import Draft, Parties, Proof, Search
 
@@ -18,7 +19,9 @@ def compare(search: Search, step: plan.Compare, shared: Parties, *pairs: Parties
             return shared
         name = say.listing([search.name(seed) for seed in group.seeds.tolist()])
         total, sure, maybe = len(group.maybe), len(risky.sure), len(risky.maybe)
-        bounds[name] = Fraction(sure, total), Fraction(maybe, total)
+        # The share is highest if the doubtful ties are real only where they are risky.
+        fewest = len(arrays.union(group.sure, risky.maybe)) or 1
+        bounds[name] = Fraction(sure, total), Fraction(maybe, fewest)
         key = "compare_group" if sure == maybe else "compare_group_possible"
         lead = say(key, name=name, count=sure, possible=maybe - sure, total=total)
         search.notes.append(lead)

@@ -29,18 +29,23 @@ class _Meeting:
                 self.hops = len(self.out.layers) + len(self.back.layers)
         self.doubted = self.out.met_doubt() or self.back.met_doubt() or passage.crosses_names
         self.between: Nodes = NOBODY
+        if self.hops and not self._cross_over():
+            self.hops = 0
         if self.hops:
-            # Each end walks on through the other's tiers, and so stays on shortest paths.
-            tiers = [[*(y.frontier for y in w.layers), w.frontier] for w in (self.back, self.out)]
-            for walk, ahead in zip((self.out, self.back), tiers, strict=True):
-                for tier in reversed(ahead[1:]):
-                    walk.narrow(self._near(walk.frontier, tier))
-                    walk.step()
-                    self._drop_non_connecting(walk)
             self._out, self._back = Trails(self.out), Trails(self.back)
             self._arrivals = self._near(self.out.frontier, ends[1])
             between = self._out.between(self._arrivals, self.hops)
             self.between = arrays.without(between, self._same(arrays.union(*ends)))
+
+    def _cross_over(self) -> bool:
+        """Each end walks on through the other's tiers, and so stays on shortest paths."""
+        tiers = [[*(y.frontier for y in w.layers), w.frontier] for w in (self.back, self.out)]
+        for walk, ahead in zip((self.out, self.back), tiers, strict=True):
+            for tier in reversed(ahead[1:]):
+                walk.narrow(self._near(walk.frontier, tier))
+                walk.step()
+                self._drop_non_connecting(walk)
+        return not (self.out.cut or self.back.cut)
 
     def _same(self, nodes: Nodes) -> Nodes:
         return self._graph.with_twins(nodes) if self._passage.crosses_names else nodes

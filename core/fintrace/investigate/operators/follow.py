@@ -9,8 +9,8 @@ from fintrace.graph.arrays import Nodes
 from fintrace.graph.trails import Leg, Paths, Trails
 from fintrace.graph.walk import Passage, Walk, Window
 from fintrace.investigate import plan
-from fintrace.investigate.plan import Link, Reach
-from fintrace.investigate.search import PATHS_PER_PARTY, Parties, Proof, Search, backward
+from fintrace.investigate.plan import Link, Plan, Reach
+from fintrace.investigate.search import PATHS_PER_PARTY, Condition, Parties, Proof, Search, backward
 
 ALL_TIME = Window(dates.DAWN, dates.FOREVER)
 # Members of a set that are checked one by one for reaching anyone but themselves.
@@ -29,7 +29,8 @@ class Reached:
             self.strict = walk(passage.certain(), origin.sure)
         self.maybe = self.loose.reached()
         self.sure = self.maybe if self.strict is self.loose else self.strict.reached()
-        if self.loose.cut:
+        if self.strict is not self.loose:
+            # The loose walk may have stopped sooner: cut, or at its goal by a doubtful shortcut.
             self.maybe = arrays.union(self.maybe, self.sure)
         self._loose_trails = Trails(self.loose)
         self._strict_trails = self._loose_trails if self.sure is self.maybe else Trails(self.strict)
@@ -94,21 +95,60 @@ def follow(search: Search, step: plan.Follow, origin: Parties) -> Parties:
             note_nothing_on_record(search, node, step.reach.links)
     if len(search.gaps) == gaps and not search.ways(step.reach.links):
         search.gaps.append(search.say("gap_relation", role=search.say.role(step.reach.links)))
+    answered = len(search.gaps) == gaps
+    if _only_tested(search.plan, step, step.id):
+        nodes = _candidates(search, step, reached)
+        return Parties(nodes, nodes, lambda _: Proof(), complete=answered and not reached.loose.cut)
 
     def prove(node: int) -> Proof:
         tier = (search.say("tier", hops=reached.tier(node)),) if step.reach.max_hops > 1 else ()
         return replace(reached.prove(node), remarks=tier)
 
-    return replace(parties, prove=prove, complete=parties.complete and len(search.gaps) == gaps)
+    return replace(parties, prove=prove, complete=parties.complete and answered)
+
+
+def _only_tested(whole: Plan, source: plan.Follow, step_id: str) -> bool:
+    """Whether a set is only filtered, to be the targets of a `Having` over the same links.
+
+    That proves the links for itself, so nothing that is doubtful about them belongs to the set.
+    """
+
+    def tests(user: plan.AnyStep) -> bool:
+        if isinstance(user, plan.Having) and user.inputs[1] == step_id:
+            return (user.inputs[0], user.reach) == (source.inputs[0], source.reach)
+        if isinstance(user, plan.Follow):
+            return _only_tested(whole, user, user.id)
+        filters = plan.Where | plan.Listed | plan.Having | plan.Exclude | plan.Intersect
+        return isinstance(user, filters) and _only_tested(whole, source, user.id)
+
+    users = [user for user in whole.steps if step_id in user.inputs]
+    return bool(users) and all(map(tests, users))
+
+
+def _candidates(search: Search, step: plan.Follow, reached: Reached) -> Nodes:
+    """X may be the sanctioned owner of its own supplier, but is not that one's other customer."""
+    seeds = arrays.common(reached.origin.seeds, reached.maybe)
+    back = search.ways(link.reversed() for link in step.reach.links)
+    earlier = list(step.inputs)
+    while earlier and len(seeds):
+        each = search.plan.step(earlier.pop())
+        if not isinstance(each, plan.Follow):
+            earlier += each.inputs[: 1 if isinstance(each, plan.Having | plan.Exclude) else None]
+        elif back & search.ways(each.reach.links):
+            names = search.say.listing([search.name(seed) for seed in seeds.tolist()])
+            role = search.say.role(step.reach.links)
+            search.notes.append(search.say("note_seed_not_counted", names=names, role=role))
+            return arrays.without(reached.maybe, seeds)
+    return reached.maybe
 
 
 def having(search: Search, step: plan.Having, members: Parties, targets: Parties) -> Parties:
     """Walks back from the targets once, rather than out from each member."""
     links = tuple(link.reversed() for link in step.reach.links)
     back = reach_from(search, targets, step.reach.model_copy(update={"links": links}), scope=False)
-    sure = arrays.common(members.sure, back.sure)
+    met_by = arrays.common(members.maybe, back.sure)
     maybe = arrays.common(members.maybe, search.graph.with_twins(back.maybe))
-    complete = members.complete and targets.complete and not back.loose.cut
+    complete = targets.complete and not back.loose.cut
 
     # A member that is itself a target may have been reached only round a cycle from itself.
     own: dict[int, Reached] = {}
@@ -120,9 +160,10 @@ def having(search: Search, step: plan.Having, members: Parties, targets: Parties
         alone = arrays.nodes_of([node])
         origin = Parties(alone, alone, lambda _: Proof(), alone)
         own[node] = reach_from(search, origin, step.reach, scope=False)
+        complete &= not own[node].loose.cut
     witnesses = {node: _witness(reached.parties(), targets) for node, reached in own.items()}
     unproven = [node for node in suspects if not witnesses.get(node, (None, False))[1]]
-    sure = arrays.without(sure, arrays.nodes_of(unproven))
+    met_by = arrays.without(met_by, arrays.nodes_of(unproven))
     unfounded = [node for node in suspects if witnesses.get(node, (None, False))[0] is None]
     maybe = arrays.without(maybe, arrays.nodes_of(unfounded))
 
@@ -145,7 +186,15 @@ def having(search: Search, step: plan.Having, members: Parties, targets: Parties
             replace(why, routes=(), branches=branches, remarks=(through,))
         )
 
-    return Parties(sure, maybe, prove, members.seeds, complete, rank=members.rank)
+    return Parties(
+        arrays.common(members.sure, met_by),
+        maybe,
+        prove,
+        members.seeds,
+        members.complete and complete,
+        rank=members.rank,
+        condition=Condition(met_by, complete),
+    )
 
 
 def _witness(reached: Parties, targets: Parties) -> tuple[int | None, bool]:

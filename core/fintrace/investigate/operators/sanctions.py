@@ -1,9 +1,12 @@
 """Operators that test parties against the lists and the 50% rule."""
 
 from dataclasses import replace
+from itertools import islice
 
 from fintrace.evidence.units import percent, share_text
 from fintrace.graph import arrays, ontology
+from fintrace.graph.arrays import Nodes
+from fintrace.graph.sources import WHOLE
 from fintrace.graph.trails import Leg
 from fintrace.investigate import plan
 from fintrace.investigate.fifty_percent import HALF, Cascade, Stake
@@ -11,27 +14,67 @@ from fintrace.investigate.operators.ownership import note_overfull
 from fintrace.investigate.plan import Link
 from fintrace.investigate.result import Verdict
 from fintrace.investigate.screening import Screening, listings
-from fintrace.investigate.search import Draft, Parties, Proof, Search, nobody
+from fintrace.investigate.search import Condition, Draft, Parties, Proof, Search, nobody
 
 _CONTROLLERS = (Link(relation=ontology.CONTROLS), Link(relation="officer_of"))
+_NEAR_MISSES_SHOWN = 10
 
 
 def listed(search: Search, step: plan.Listed, parties: Parties) -> Parties:
-    screening = Screening(search, parties.maybe, step.sanctions)
-    subjects = arrays.without(arrays.common(parties.maybe, parties.seeds), screening.maybe)
-    undecided = [_left_open(search, screening, node) for node in subjects.tolist()]
+    screening = _screen(search, parties, step.sanctions)
+    met_by, maybe = (arrays.common(s, parties.maybe) for s in (screening.sure, screening.maybe))
+    cleared = arrays.without(parties.maybe, maybe)
+    subjects = arrays.common(cleared, parties.seeds).tolist()
+    undecided = [_left_open(search, screening, node) for node in subjects]
+    complete = screening.complete and not any(undecided)
+    if screening.cascades:
+        _note_near_misses(search, screening, cleared)
 
     def prove(node: int) -> Proof:
         return parties.prove(node).plus(screening.prove(node))
 
     return Parties(
-        arrays.common(parties.sure, screening.sure),
-        screening.maybe,
+        arrays.common(parties.sure, met_by),
+        maybe,
         prove,
         parties.seeds,
-        parties.complete and screening.complete and not any(undecided),
+        parties.complete and complete,
         rank=parties.rank,
+        condition=Condition(met_by, complete),
     )
+
+
+def _screen(search: Search, parties: Parties, sanctions: plan.Sanctions) -> Screening:
+    """Controllers are screened too: they block nobody, but the reader must hear of them."""
+    nodes, subjects = parties.maybe, arrays.common(parties.seeds, parties.maybe)
+    controllers = search.graph.arc_head[search.passage(_CONTROLLERS).arcs(nodes)]
+    return Screening(search, arrays.union(nodes, controllers), sanctions, subjects)
+
+
+def _note_near_misses(search: Search, screening: Screening, nodes: Nodes) -> None:
+    """Blocked parties that control some of `nodes`, or hold too little of them to block them."""
+    graph, say = search.graph, search.say
+    misses: dict[Leg, tuple[str, Cascade]] = {}
+    controls = search.passage(_CONTROLLERS).arcs(nodes)
+    controls = controls[arrays.among(graph.arc_head[controls], screening.maybe)]
+    for cascade in screening.cascades:
+        for node in arrays.common(arrays.nodes_of(cascade.minority_held()), nodes).tolist():
+            register = cascade.register(node)
+            for stake in {s.owner: s for s in (*register.indirect, *register.direct)}.values():
+                if stake.owner in cascade.maybe:
+                    misses.setdefault(stake.leg, ("minority", cascade))
+        for number in graph.arc_fact[controls].tolist():
+            fact = graph.fact(number)
+            if fact.source in cascade.maybe:
+                misses.setdefault(Leg(fact.target, fact.source, (number,)), ("controller", cascade))
+    for leg, (kind, cascade) in islice(misses.items(), _NEAR_MISSES_SHOWN):
+        status = say("status_is_blocked" if leg.head in cascade.sure else "status_may_be_blocked")
+        names = {"name": search.name(leg.head), "held": search.name(leg.tail)}
+        lead = say(f"note_{kind}", status=status, **names)
+        search.notes.append(lead)
+        search.drafts.append(Draft(lead, _through(screening, cascade, leg), leg.head))
+    if (more := len(misses) - _NEAR_MISSES_SHOWN) > 0:
+        search.notes.append(say("note_more_near_misses", count=f"{more:,}"))
 
 
 def _left_open(search: Search, screening: Screening, node: int) -> bool:
@@ -53,9 +96,7 @@ def _share(low: int, high: int | None = None) -> str:
 
 def blocked(search: Search, step: plan.Blocked, subject: Parties) -> Parties:
     node, say = subject.sure.item(0), search.say
-    controls = search.passage(_CONTROLLERS).facts(node)
-    controllers = arrays.nodes_of(search.graph.fact(fact).source for fact in controls)
-    screening = Screening(search, arrays.union(subject.sure, controllers), step.sanctions)
+    screening = _screen(search, subject, step.sanctions)
     verdict: Verdict | None = None
     if arrays.holds(screening.maybe, node):
         verdict = "yes" if arrays.holds(screening.sure, node) else "possible"
@@ -72,22 +113,15 @@ def blocked(search: Search, step: plan.Blocked, subject: Parties) -> Parties:
     register, tally = cascade.register(node), cascade.tally(node)
     note_overfull(search, node, register)
     search.context += [fact for stake in register.direct for fact in stake.leg.facts]
-    counted = {stake.owner: stake for stake in register.direct if stake.owner in cascade.maybe}
-    looked_through = {s.owner: s for s in register.indirect if s.owner in cascade.maybe}
+    counted, looked_through = (
+        {s.owner: s for s in stakes if s.owner in cascade.maybe and s.owner != node}
+        for stakes in (register.direct, register.indirect)
+    )
     if register.direct or register.indirect:
         _note_stakes(search, node, cascade, counted, looked_through)
-    for fact in controls if verdict != "yes" else ():
-        controller = search.graph.fact(fact).source
-        if controller in cascade.maybe:
-            lead = say("note_controller", name=search.name(controller))
-            search.notes.append(lead)
-            leg = Leg(node, controller, (fact,))
-            search.drafts.append(Draft(lead, _through(screening, cascade, leg), controller))
-
+    if verdict != "yes" or node not in cascade.sure:
+        _note_near_misses(search, screening, subject.sure)
     if max(tally.high, tally.look_through) < HALF:
-        for stake in (looked_through | counted).values():
-            lead = say("lead_minority", name=search.name(stake.owner))
-            search.drafts.append(Draft(lead, _through(screening, cascade, stake.leg), stake.owner))
         return answer
     stakes = counted if tally.high >= HALF else looked_through
     proven = [o for o, s in counted.items() if tally.low >= HALF and s.low and o in cascade.sure]
@@ -113,7 +147,7 @@ def _note_stakes(
     counted: dict[int, Stake],
     looked_through: dict[int, Stake],
 ) -> None:
-    say, tally = search.say, cascade.tally(node)
+    say = search.say
 
     def holders(stakes: dict[int, Stake]) -> str:
         described = []
@@ -124,9 +158,10 @@ def _note_stakes(
         return say.listing(described)
 
     if counted:
-        low = cascade.register(node).tally(cascade.maybe, cascade.maybe).low
+        theirs = cascade.register(node).tally(counted, counted)
+        share = _share(min(theirs.low, WHOLE), min(theirs.high, WHOLE))
         key = "note_blocked_hold" if counted.keys() <= cascade.sure.keys() else "note_may_hold"
-        search.notes.append(say(key, share=_share(low, tally.high), holders=holders(counted)))
+        search.notes.append(say(key, share=share, holders=holders(counted)))
     elif cascade.register(node).direct:
         search.notes.append(say("note_no_blocked_owner"))
     if looked_through:

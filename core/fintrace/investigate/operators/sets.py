@@ -71,6 +71,7 @@ def where(search: Search, step: plan.Where, parties: Parties) -> Parties:
         prove=prove,
         verdict=None,
         headline=None,
+        condition=None,
     )
 
 
@@ -111,20 +112,26 @@ def exclude(search: Search, step: plan.Exclude, left: Parties, right: Parties) -
     """Only a party that cannot be in the second set is surely outside it."""
     wide = search.with_twins(right)
     excluded = search.plan.step(step.inputs[1])
+    condition = right.condition if excluded.inputs[:1] == step.inputs[:1] else None
+    inside, complete = condition or (right.sure, right.complete)
 
     def prove(node: int) -> Proof:
-        proof = left.prove(node)
-        if right.complete and not arrays.holds(wide.maybe, node):
-            return proof
+        proof, name = left.prove(node), search.name(node)
         what = search.say.step(search.plan, excluded)
-        doubt = (search.say("doubt_excluded", name=search.name(node), what=what),)
-        return proof.plus(Proof(doubts=doubt) if right.complete else Proof(missing=doubt))
+        if arrays.holds(wide.maybe, node):
+            why = wide.prove(node)
+            routes = () if condition and arrays.holds(right.maybe, node) else why.routes
+            doubts = (search.say("doubt_excluded", name=name, what=what), *why.doubts)
+            proof = proof.plus(replace(why, routes=routes, remarks=(), doubts=doubts))
+        if complete:
+            return proof
+        return proof.plus(Proof(missing=(search.say("missing_excluded", name=name, what=what),)))
 
-    return replace(
-        left,
-        sure=arrays.without(left.sure, wide.maybe) if right.complete else NOBODY,
-        maybe=arrays.without(left.maybe, right.sure),
-        prove=prove,
-        verdict=None,
-        headline=None,
+    return Parties(
+        arrays.without(left.sure, wide.maybe) if complete else NOBODY,
+        arrays.without(left.maybe, inside),
+        prove,
+        left.seeds,
+        left.complete,
+        rank=left.rank,
     )

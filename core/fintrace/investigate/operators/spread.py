@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from fintrace import dates
 from fintrace.graph import arrays, layout, ontology
-from fintrace.graph.arrays import Nodes
+from fintrace.graph.arrays import NOBODY, Nodes
 from fintrace.graph.timed_walk import TimedWalk
-from fintrace.graph.trails import Leg, Trails
+from fintrace.graph.trails import Leg
 from fintrace.graph.walk import Passage, Walk, Window
 from fintrace.investigate import plan
 from fintrace.investigate.operators.events import draft_happening, happenings
@@ -41,81 +41,82 @@ def _trigger(search: Search, node: int, event: str | None) -> int | None:
 
 def spread(search: Search, step: plan.Spread, origin: Parties, *target: Parties) -> Parties:
     graph, say, node = search.graph, search.say, origin.sure.item(0)
+    goal = target[0].sure.item(0) if target else None
     trigger = _trigger(search, node, step.event)
-    day = max(search.plan.event_window.first, 0 if trigger is None else graph.fact(trigger).start)
-    if trigger is None and step.event:
+    day = search.plan.event_window.first
+    if trigger is not None:
+        day = max(day, graph.fact(trigger).start)
+    elif step.event:
         event = say.pick(ontology.event_name(step.event))
         search.gaps.append(say("gap_no_event", name=search.name(node), event=event))
-    goal = target[0].sure if target else None
+    channels = _channels(search, step.via)
+    if not len(Passage(graph, channels, ALL_TIME, UNCERTAIN).arcs(graph.with_twins(origin.sure))):
+        search.gaps.append(say("gap_no_channel", name=search.name(node)))
+    search.notes.append(say("note_exposure" if step.via else "note_channels"))
 
     def walk(passage: Passage, start: Nodes) -> Walk:
         timed = TimedWalk(passage, start, day)
         while len(timed.layers) < step.max_hops and timed.step():
-            if goal is not None and len(arrays.common(goal, timed.layers[-1].reached)):
+            if goal is not None and arrays.holds(timed.layers[-1].reached, goal):
                 break
         return timed
 
-    reached = Reached(
-        origin, Passage(graph, _channels(search, step.via), search.plan.window, UNCERTAIN), walk
-    )
+    reached = Reached(origin, Passage(graph, channels, search.plan.window, UNCERTAIN), walk)
     search.log(reached.loose)
-    search.notes.append(say("note_exposure" if step.via else "note_channels"))
-    parties = reached.parties()
-    ever = Passage(graph, _channels(search, step.via), ALL_TIME, UNCERTAIN)
-    if not len(ever.arcs(graph.with_twins(origin.sure))):
-        search.gaps.append(say("gap_no_channel", name=search.name(node)))
-    if goal is not None:
-        parties = _on_the_way(search, reached, goal.item(0))
-
-    def prove(party: int) -> Proof:
-        return replace(parties.prove(party), timing="forward")
+    parties = reached.parties() if goal is None else _on_the_way(search, reached, goal)
 
     later = Window(day, search.plan.event_window.last)
-    nearest = sorted(parties.sure[:MAX_FINDINGS].tolist(), key=reached.tier)
-    facts = [f for party in nearest for leg in prove(party).routes[0] for f in leg.facts[:1]]
     own = happenings(search, origin.sure, later, ties=False)
-    if goal is None:
-        facts += happenings(search, arrays.nodes_of(nearest), later, ties=False)
+    nearest = sorted(parties.sure[:MAX_FINDINGS].tolist(), key=reached.tier)
+    on_paths = [f for each in nearest for leg in reached.paths(each).best[0] for f in leg.facts[:1]]
+    search.happenings += own
     search.happenings += [
-        fact for fact in (*own, *facts) if ontology.relation(graph.fact(fact).relation).momentary
+        f for f in on_paths if ontology.relation(graph.fact(f).relation).momentary
     ]
-    for fact in own if goal is None and step.event else [] if trigger is None else [trigger]:
-        if graph.fact(fact).target < 0 and fact in own:
-            search.drafts.append(draft_happening(search, node, fact, supports_answer=False))
-    return replace(parties, prove=prove, complete=parties.complete and not search.gaps)
+    if goal is None:
+        search.happenings += happenings(search, arrays.nodes_of(nearest), later, ties=False)
+    # An event with no second party is on no path, so it needs a finding of its own.
+    aftermath = goal is None and step.event
+    search.drafts += [
+        draft_happening(search, node, fact, supports_answer=False)
+        for fact in own[:MAX_FINDINGS]
+        if graph.fact(fact).target < 0 and (aftermath or fact == trigger)
+    ]
+    return replace(
+        parties,
+        prove=lambda party: replace(parties.prove(party), timing="forward"),
+        complete=parties.complete and not search.gaps,
+    )
 
 
 def _on_the_way(search: Search, reached: Reached, goal: int) -> Parties:
     """The goal, and the parties on the shortest paths to it."""
-    graph, everyone = search.graph, reached.parties()
-    alone = arrays.nodes_of([goal])
-    ends = arrays.common(graph.with_twins(alone), everyone.maybe)
-    if not len(ends):
-        return replace(everyone, sure=ends, maybe=ends)
+    everyone = reached.parties()
+    bearers = (goal, *search.graph.twins_of(goal))
+    end = next((each for each in bearers if arrays.holds(everyone.maybe, each)), None)
+    if end is None:
+        return replace(everyone, sure=NOBODY, maybe=NOBODY)
+    hops = reached.tier(end)
+    between = reached.trails(end).between(arrays.nodes_of([end]), hops)
+    on_path = arrays.union(arrays.common(between, everyone.maybe), arrays.nodes_of([goal]))
     certain = arrays.holds(everyone.sure, goal)
-    end = goal if arrays.holds(ends, goal) else ends.item(0)
-    trails: Trails = reached.trails(end)
-    on_path = arrays.union(alone, trails.between(arrays.nodes_of([end]), trails.tier(end)))
-    on_path = arrays.without(
-        arrays.common(on_path, arrays.union(everyone.maybe, alone)), everyone.seeds
-    )
     verdict: Verdict = "yes" if certain else "possible"
 
     def prove(node: int) -> Proof:
-        proof = reached.prove(end if node == goal else node)
-        if node == goal != end:
-            return replace(proof, routes=tuple((*r, Leg(end, goal)) for r in proof.routes))
-        if node != goal and not certain:
-            return replace(proof, doubts=(search.say("doubt_onward", name=search.name(goal)),))
-        return proof
+        if node == goal:
+            proof = reached.prove(end)
+            crossing = (Leg(end, goal),) if end != goal else ()
+            return replace(proof, routes=tuple(route + crossing for route in proof.routes))
+        doubts = () if certain else (search.say("doubt_onward", name=search.name(goal)),)
+        return replace(reached.prove(node), doubts=doubts)
 
     names = {"a": search.name(everyone.seeds.item(0)), "b": search.name(goal)}
     return replace(
         everyone,
-        sure=on_path if certain else on_path[:0],
+        sure=on_path if certain else NOBODY,
         maybe=on_path,
         prove=prove,
         verdict=verdict,
-        headline=search.say(f"spread_{verdict}", hops=trails.tier(end), **names),
+        headline=search.say(f"spread_{verdict}", hops=hops, **names),
         rank=lambda node: 0 if node == goal else reached.tier(node),
     )
