@@ -1,8 +1,8 @@
 """The command and the page, away from the checkout. `.ci/run` points this at real installs."""
 
-from conftest import Command
 from playwright.sync_api import expect
 
+from conftest import Command
 from workbench_driver import chromium, installed_executable, serving, visiting
 
 QUESTION = "Is Dravenport Terminals blocked under the 50% rule?"

@@ -3,8 +3,9 @@
 import csv
 
 import pytest
-from conftest import Command
 from python_calamine import CalamineWorkbook
+
+from conftest import Command
 
 FIELDS = "oil-gas-fields-2025-02.csv"
 NAMES = "sdn-names-2026-08-20.csv"

@@ -16,6 +16,7 @@ Dalk Bank,lends_to,Acme
 Acme,licenses_to,Esk
 "DERIPASKO, Oleg",officer_of,Acme
 Fenn,supplies,Acme Holdings Two
+Jordan,supplies,T2
 """
 
 
@@ -39,6 +40,8 @@ def found(result):
         ("Who does Global Supply supply?", {"Acme"}),
         ("who supplies target", {"Acme"}),
         ("Who supplies Target?", {"Acme"}),
+        ("Who supplies T2, other than Acme?", {"Jordan"}),
+        ("Which customers does Jordan have besides Acme?", {"T2"}),
         ("A's customers", {"Supplier 2024"}),
         ("Who supplies Supplier 2024?", {"A"}),
         ("WHO DOES BRILL CASTINGS LIMITED SELL TO", {"Acme"}),
@@ -77,6 +80,8 @@ def test_names_are_spotted_even_when_they_are_ordinary_words(ask, question, expe
         "Acme",
         "Who are the suppliers?",
         "???",
+        "Acme的" + "供应商的" * 28 + "股东",
+        "a " * 499,
     ],
 )
 def test_what_cannot_be_read_or_expressed_is_asked_about(ask, question):

@@ -120,9 +120,10 @@ def _write_entities(
             f"{len(entities):,}. Import the files into separate graphs."
         )
 
+    ids = [entity.id for entity in entities]
     table = pa.table(
         {
-            "id": [entity.id for entity in entities],
+            "id": ids,
             "name": [entity.name for entity in entities],
             "aliases": [entity.aliases or None for entity in entities],
             "identifiers": [entity.identifiers or None for entity in entities],
@@ -133,7 +134,7 @@ def _write_entities(
     with pa.ipc.new_file(str(folder / layout.ENTITIES_FILE), layout.ENTITIES) as writer:
         writer.write_table(table)
 
-    index = name_index.build_index(entities)
+    index = name_index.build_index(entities, ids)
     pairs = {
         pair
         for a, b in (*found.candidates, *name_index.list_candidates(entities, index))

@@ -156,6 +156,11 @@ class Catalog:
             options = replace(options, known_lists=lists)
             sources[folder] = ingest.read_source(path, options, folder, progress)
             added.append(sources[folder])
+            if not added[-1].list_name and any(s.file == added[-1].file for s in earlier):
+                added[-1].notes.append(
+                    "The graph already holds a file of this name, and its rows stay. To replace "
+                    "them, import into a new graph."
+                )
         if added or not current:
             contents = [f"{source.digest} {source.released}" for source in sources.values()]
             current = hashlib.sha256(" ".join(contents).encode()).hexdigest()[:16]

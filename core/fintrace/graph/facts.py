@@ -23,7 +23,9 @@ def _decoded(column: pa.ChunkedArray, read: Callable[[Any], int], dtype: type) -
     """`read` applied once to each distinct text of a column, and to null."""
     pieces: list[Ints] = [np.empty(0, dtype)]
     for chunk in column.chunks:
-        values: Ints = np.array([read(text) for text in [*chunk.dictionary.to_pylist(), None]], dtype)
+        values: Ints = np.array(
+            [read(text) for text in [*chunk.dictionary.to_pylist(), None]], dtype
+        )
         pieces.append(values[chunk.indices.fill_null(len(chunk.dictionary)).to_numpy()])
     return np.concatenate(pieces)
 
@@ -130,7 +132,7 @@ def adjacency(facts: Columns, entities: int) -> Columns:
     """Each entity's arcs: entity n's forward ones at slot n, its backward ones at entities + n."""
     kinds = facts["relation"].astype(np.int32) << layout.RELATION_SHIFT
     kinds |= facts["flags"] & layout.ARC_FLAGS
-    parts: dict[str, list[Ints]] = {"arc_fact": [], "arc_head": [], "arc_kind": []}
+    parts: dict[str, list[Ints]] = {f"arc_{name}": [] for name in ("fact", "tail", "head", "kind")}
     counts = [np.zeros(1, np.int64)]
     for tail, head, direction in (("source", "target", 0), ("target", "source", layout.BACKWARD)):
         present = np.flatnonzero(facts[tail] >= 0)
@@ -140,6 +142,7 @@ def adjacency(facts: Columns, entities: int) -> Columns:
         packed.sort()
         order = (packed & 0xFFFFFFFF).astype(np.int32)
         parts["arc_fact"].append(order)
+        parts["arc_tail"].append((packed >> 32).astype(np.int32))
         parts["arc_head"].append(facts[head][order])
         parts["arc_kind"].append(kinds[order] | direction)
         counts.append(np.bincount(tails, minlength=entities))

@@ -1,7 +1,7 @@
 """Finds entities by name or id through a sorted array of hashes."""
 
-from array import array
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 
 import numpy as np
 import xxhash
@@ -13,29 +13,36 @@ from fintrace.graph.layout import BY_ID, BY_LOOSE_NAME, BY_NAME
 
 
 def key_hash(kind: int, key: str) -> int:
-    return xxhash.xxh3_64_intdigest(key.encode(errors="replace"), kind)
+    return xxhash.xxh3_64_intdigest(key.encode(), kind)
 
 
-def build_index(entities: list[Entity]) -> dict[str, Ints]:
-    hashes, bearers, kinds = array("Q"), array("i"), array("B")
-    for entity in entities:
+def build_index(entities: list[Entity], ids: list[str]) -> dict[str, Ints]:
+    keys: dict[int, list[str]] = {BY_ID: [], BY_NAME: [], BY_LOOSE_NAME: []}
+    bearers: dict[int, list[int]] = {kind: [] for kind in keys}
+
+    def add(kind: int, entity: Entity, found: Collection[str]) -> None:
+        keys[kind] += found
+        bearers[kind] += [entity.number] * len(found)
+
+    for entity, id_ in zip(entities, ids, strict=True):
         if entity.is_list:
             continue
-        ids = {entity.id, entity.given_id, *entity.other_ids}
-        keys = {(BY_ID, each) for each in ids if each}
+        add(BY_ID, entity, {id_, entity.given_id or id_, *entity.other_ids})
+        exact: set[str] = set()
+        loose: set[str] = set()
         for text, name in entity.spellings():
-            keys.add((BY_NAME, name.key))
-            for key in names.loose_keys(text, person=entity.type == "person", name=name):
-                keys.add((BY_LOOSE_NAME, key))
-        for kind, key in keys:
-            hashes.append(key_hash(kind, key))
-            bearers.append(entity.number)
-            kinds.append(kind)
-    order = np.argsort(np.asarray(hashes))
+            exact.add(name.key)
+            loose |= names.loose_keys(text, person=entity.type == "person", name=name)
+        add(BY_NAME, entity, exact)
+        add(BY_LOOSE_NAME, entity, loose)
+    hashes = np.concatenate(
+        [np.fromiter(map(partial(key_hash, kind), keys[kind]), np.uint64) for kind in keys]
+    )
+    order = hashes.argsort()
     return {
-        "name_hash": np.asarray(hashes)[order],
-        "name_entity": np.asarray(bearers)[order],
-        "name_kind": np.asarray(kinds)[order],
+        "name_hash": hashes[order],
+        "name_entity": np.concatenate([np.array(b, np.int32) for b in bearers.values()])[order],
+        "name_kind": np.repeat(list(keys), list(map(len, keys.values())))[order],
     }
 
 

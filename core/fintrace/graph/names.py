@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from functools import cache
-from typing import NamedTuple
 
 from fintrace import data
 
@@ -13,6 +12,7 @@ WORD = re.compile(rf"[{HAN}]|[^\W_{HAN}]+|&")
 _UNACCENTED = str.maketrans("øłđıðþ", "oldidt") | {ord("æ"): "ae", ord("œ"): "oe"}
 # Latin accents, and the invisible marks that ride along with pasted text.
 _MARKS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\u202a-\u202e\ufeff]")
+_ORDERED = re.compile(rf"[{HAN}\d]")
 _ASIDE = re.compile(r"\s*[(（]([^()（）]+)[)）]\s*$")
 
 
@@ -28,28 +28,29 @@ def words(text: str) -> list[str]:
     return WORD.findall(fold(text))
 
 
-class Name(NamedTuple):
+class Name:
     """A name split into the words that identify it and its legal forms."""
 
-    core: tuple[str, ...]
-    forms: tuple[str, ...]
+    __slots__ = ("core", "forms", "key")
 
-    @property
-    def key(self) -> str:
-        """Equal for spellings of one name: Acme Ltd, ACME Limited."""
-        return f"{' '.join(self.core)}|{' '.join(self.forms)}"
+    def __init__(self, core: list[str], forms: list[str]) -> None:
+        self.core, self.forms = core, forms
+        # Equal for spellings of one name: Acme Ltd, ACME Limited.
+        self.key = f"{' '.join(core)}|{' '.join(forms)}"
 
     @property
     def loose_keys(self) -> set[str]:
         """Shared by names that differ only in legal form, spacing or word order."""
         joined = "".join(self.core)
         # Chinese characters in another order make another name, and so do numbers.
-        if len(self.core) == 1 or re.search(rf"[{HAN}\d]", joined):
+        if len(self.core) == 1 or _ORDERED.search(joined):
             return {joined}
         return {joined, "".join(sorted(self.core))}
 
 
 def _join_initials(parts: list[str]) -> list[str]:
+    if parts and min(map(len, parts)) > 1:
+        return parts.copy()
     joined: list[str] = []
     in_initials = False
     for part in parts:
@@ -103,7 +104,7 @@ def name_of(parts: list[str]) -> Name:
                 break
     if len(core) > 1 and core[0] == "the":
         del core[0]
-    return Name(tuple(core), tuple(sorted(forms)))
+    return Name(core, sorted(forms))
 
 
 def read_name(text: str) -> Name:
@@ -122,7 +123,7 @@ def shorter_names(text: str, *, person: bool) -> list[Name]:
         parts = words(f"{given} {family}")
         surname = words(family) if comma else parts[-1:]
         if len(parts) > len(surname):
-            found += [Name(tuple(parts), ()), Name((parts[0], *surname), ())]
+            found += [Name(parts, []), Name([parts[0], *surname], [])]
     return found
 
 

@@ -53,6 +53,7 @@ class Snapshot:
             self.manifest = read_manifest(folder)
             self._entities = ArrowRows(folder / layout.ENTITIES_FILE)
             self.arc_offsets = self._array("arc_offsets")
+            self.arc_tail = self._array("arc_tail")
             self.arc_head = self._array("arc_head")
             self.arc_fact = self._array("arc_fact")
             self.arc_kind = self._array("arc_kind")

@@ -79,11 +79,6 @@ class Passage:
         return found
 
 
-def tails_of(graph: Snapshot, positions: Ints) -> Ints:
-    slots = graph.arc_offsets.searchsorted(positions, "right") - 1
-    return (slots % graph.size).astype(np.int32)
-
-
 @dataclass
 class Layer:
     """One hop of a walk."""
@@ -99,7 +94,7 @@ class Layer:
 
     @cached_property
     def tails(self) -> Ints:
-        return tails_of(self.graph, self.positions)
+        return self.graph.arc_tail.take(self.positions)
 
     @cached_property
     def reached(self) -> Nodes:

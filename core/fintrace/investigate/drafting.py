@@ -34,6 +34,7 @@ class Drafter:
         self._clauses: dict[Leg, str] = {}
         self._doubts: dict[Leg, str] = {}
         self._opposed: dict[Leg, str] = {}
+        self._cited_for: dict[int, int] = {}
 
     def finding(self, draft: Draft) -> Finding:
         say, proof = self._say, draft.proof
@@ -104,6 +105,7 @@ class Drafter:
             if leg.facts:
                 hop, fact = self._read_hop(leg.facts), self._graph.fact(leg.facts[0])
                 text = self._say_hop(hop, fact.source, fact.target)
+                self._cited_for[leg.head] = fact.record
                 plain = text
                 if hop.unconfirmed:
                     asserted = hop.model_copy(update={"unconfirmed": False})
@@ -123,7 +125,8 @@ class Drafter:
         return self._say.hop(hop, name(source), name(target) if target >= 0 else None)
 
     def _own_record(self, node: int) -> list[KnowledgeUnit]:
-        record = self._graph.entity_record.item(node)
+        """A record that names a party: one already cited for it, else the first that does."""
+        record = self._cited_for.get(node, self._graph.entity_record.item(node))
         return [self.units.of_record(record, about=node)] if record >= 0 else []
 
     def _read_hop(self, numbers: tuple[int, ...]) -> Hop:

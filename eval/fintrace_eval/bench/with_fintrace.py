@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from fintrace.graph import arrays
 from fintrace.graph.arrays import Ints
 from fintrace.graph.snapshot import Snapshot
-from fintrace.graph.walk import Passage, Walk, Window, tails_of
+from fintrace.graph.walk import Passage, Walk, Window
 from fintrace.investigate.search import UNCERTAIN
 from fintrace_eval.bench.contender import Rows, Variant, rows_of_tree
 from fintrace_eval.bench.generate import SupplyGraph
@@ -20,7 +20,7 @@ _TO_SUPPLIERS = [("supplies", True)]
 def predecessors(walk: Walk) -> tuple[Ints, Ints]:
     """Every entity reached, and the one before it on a shortest path."""
     heads = np.concatenate([layer.heads for layer in walk.layers])
-    tails = tails_of(walk.graph, np.concatenate([layer.positions for layer in walk.layers]))
+    tails = walk.graph.arc_tail.take(np.concatenate([layer.positions for layer in walk.layers]))
     # Arcs are in order of hops, so the first into an entity ends a shortest path.
     keys = heads.astype(np.int64) << 32
     keys |= np.arange(len(keys))

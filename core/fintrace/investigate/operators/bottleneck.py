@@ -7,7 +7,7 @@ import numpy as np
 from fintrace.graph import arrays
 from fintrace.graph.arrays import NOBODY, Ints, Nodes
 from fintrace.graph.trails import Leg, Paths, Trails
-from fintrace.graph.walk import Passage, Walk, tails_of
+from fintrace.graph.walk import Passage, Walk
 from fintrace.investigate import plan
 from fintrace.investigate.search import Parties, Proof, Search
 
@@ -41,7 +41,7 @@ class _Dependence:
         members, at = self._with_namesakes(group, group)
         for hops in range(1, most + 1):
             arcs = passage.arcs(arrays.distinct(at))
-            onward = _join(members, at, tails_of(self._graph, arcs), self._graph.arc_head[arcs])
+            onward = _join(members, at(self._graph, arcs), self._graph.arc_head[arcs])
             if onward is None:
                 search.cuts.append(search.say("cut_walk", hops=hops - 1))
                 break

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
+from heapq import heappop, heappush
+from itertools import count
 from typing import NamedTuple
 
 from fintrace.investigate.rules import grammar, meaning
@@ -12,7 +14,9 @@ from fintrace.investigate.rules.meaning import Group, Test
 from fintrace.investigate.rules.tokens import PAUSES, RELATIONS, Token, Unsure, misfit, tag_at
 from fintrace.investigate.rules.vocabulary import is_among
 
-MAX_TOKENS = 80
+MAX_TOKENS = 60
+# Ways of combining phrases that are tried; the longest real questions need a tenth of it.
+_MAX_TRIES = 40_000
 # Readings kept for one phrase over one stretch.
 _BEAM = 4
 # What it costs to leave out a word that only holds a sentence together. No other may be left out.
@@ -79,7 +83,7 @@ class _Chart:
 
     def __init__(self, tokens: list[Token], chinese: bool) -> None:
         self._tokens, self._chinese = tokens, chinese
-        self._rules = _rules_by_first_symbol(chinese)
+        self._rules, self._tries = _rules_by_first_symbol(chinese), 0
         self.cells: list[_Cell] = [{} for _ in range(len(tokens) + 1)]
         for start in reversed(range(len(tokens))):
             self._fill(start)
@@ -125,11 +129,12 @@ class _Chart:
 
     def _fill(self, start: int) -> None:
         cell = self.cells[start]
-        agenda = [(0.0, symbol, start + 1, group) for symbol, group in _words(self._tokens[start])]
+        order = count()
+        words = _words(self._tokens[start])
+        agenda = [(start + 1, 0.0, next(order), symbol, group) for symbol, group in words]
         while agenda:
             # Shortest and cheapest first, so that a beam holds the best.
-            agenda.sort(key=lambda entry: (-entry[2], -entry[0]))
-            cost, symbol, end, group = agenda.pop()
+            end, cost, _, symbol, group = heappop(agenda)
             known = cell.setdefault(symbol, {})
             rivals = sum(1 for (other, _), price in known.items() if other == end and price <= cost)
             if known.get((end, group), _MAX_COST) <= cost or rivals >= _BEAM:
@@ -139,12 +144,16 @@ class _Chart:
             for rule, rest in self._rules.get(symbol, ()):
                 for last, groups, price in self._match(rest, end, rule.makes in ("S", "Q")):
                     if (made := rule.action(*first, *groups)) is not None:
-                        agenda.append((round(cost + price + rule.cost, 3), rule.makes, last, made))
+                        total = round(cost + price + rule.cost, 3)
+                        heappush(agenda, (last, total, next(order), rule.makes, made))
 
     def _match(
         self, parts: _Pattern, start: int, pauses: bool
     ) -> Iterator[tuple[int, tuple[Group, ...], float]]:
         if not parts:
+            self._tries += 1
+            if self._tries > _MAX_TRIES:
+                raise Unsure("ask_shorter")
             yield start, (), 0.0
             return
         if parts[0].optional:
@@ -183,11 +192,11 @@ def parse(tokens: list[Token], *, chinese: bool) -> Group:
     """The meaning of some tokens. Asks if they have none, or two that are equally good."""
     if len(tokens) > MAX_TOKENS:
         raise Unsure("ask_shorter")
-    chart, count = _Chart(tokens, chinese), len(tokens)
+    chart = _Chart(tokens, chinese)
     readings: dict[Group, float] = {}
     for start, before in chart.after_skips(0):
         for (end, group), cost in chart.cells[start].get("Q", {}).items():
-            after = dict(chart.after_skips(end)).get(count, _MAX_COST)
+            after = dict(chart.after_skips(end)).get(len(tokens), _MAX_COST)
             if before + cost + after < _MAX_COST and group and (focus := _finished(group, tokens)):
                 total = round(
                     before + cost + after + _FAR_FETCHED * (group.open or not focus.anchored), 3

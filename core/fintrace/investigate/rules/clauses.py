@@ -133,6 +133,8 @@ def subsidiaries(owner: Group) -> Group:
 
 def under(owner: Group, noun: Group) -> Group | None:
     """A旗下的公司 are those that it owns; A旗下的供应商 are its suppliers."""
+    if any(tie.verb for tie in noun.ties):
+        return done_to(owner, noun)  # A名下持股的公司
     return bind(noun, owner) if noun.open else describe(noun, subsidiaries(owner))
 
 

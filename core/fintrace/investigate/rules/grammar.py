@@ -166,4 +166,5 @@ CHINESE = [
     Rule("S", "NAME to|be? NP among?", c.claimed, 1),
     Rule("S", "XP EXCEPT comma? VP", c.besides, -1),
     Rule("S", "NAME VERB", c.says, 2),
+    Rule("HAS", "wh poss N be|have? ATTR", c.holding_such),
 ]

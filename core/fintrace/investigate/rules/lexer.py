@@ -10,7 +10,7 @@ from fintrace import dates
 from fintrace.graph import names
 from fintrace.graph.snapshot import Entity, Snapshot
 from fintrace.investigate.rules import quantities, spotting, vocabulary
-from fintrace.investigate.rules.tokens import PAUSES, Token
+from fintrace.investigate.rules.tokens import HEADS, PAUSES, Token
 
 _HAN = re.compile(f"[{names.HAN}]")
 _BRACKETED = re.compile(r"[\[【]([^\[\]【】]+)[\]】]|[(（]([\w:.-]+)[)）]")
@@ -117,8 +117,14 @@ class Lexer:
         if _HAN.search(text):
             return not one_term
         as_stored = any(text in (entity.name, *entity.aliases) for entity in entities)
-        if {"country", "list", "date", "depth"} & set(one_term) or text.islower() or text == "I":
+        if {"list", "date"} & set(one_term) or text.islower() or text == "I":
             return False
+        if {"country", "depth"} & set(one_term):
+            # A firm named Jordan or T2, but not "in Jordan" or "T2 suppliers".
+            modifies = any(choice.tag in HEADS for choice in self._choices[end])
+            placed = self._atoms[start - 1 : start] in (["in"], ["outside"], ["non"])
+            places = all(entity.type == "country" for entity in entities)
+            return as_stored and not (modifies or placed or places)
         opening = not before.strip() or before.strip()[-1] in ".?!:"
         lowered = [word for word in text.split()[opening:] if word.islower()]
         if one_term and end - start == 1:

@@ -35,7 +35,7 @@ def prepare(tokens: list[Token], *, chinese: bool) -> list[Token]:
     _mark_joins(tokens)
     for token in tagged(tokens, "its"):
         # "For each supplier of Acme, its owners".
-        if any(each.clause < token.clause for each in tagged(tokens, "each")):
+        if any(each.clause < token.clause and is_among(each, "every") for each in tokens):
             token.tag = "their"
     for before, token in pairwise(tokens):
         # "Anyone who…" asks nothing.

@@ -12,7 +12,7 @@ from fintrace.investigate.rules.kinds.question import (
     Reading,
 )
 from fintrace.investigate.rules.quantities import Tiers
-from fintrace.investigate.rules.tokens import RELATIONS, Token, Unsure, misfit, tagged
+from fintrace.investigate.rules.tokens import OWNERS, RELATIONS, Token, Unsure, misfit, tagged
 from fintrace.investigate.rules.vocabulary import is_among
 
 _SAID_OF_THE_BOTTLENECK = (
@@ -31,7 +31,8 @@ _SAID_OF_THE_BOTTLENECK = (
 def comparison(ask: Question) -> Reading | None:
     """ "What do Acme and Beta share, and who depends more on risky ones?" """
     if len(ask.parties) < 2:
-        ask.refuse("compare")
+        if not ask.all("status"):  # 比对 a list only screens
+            ask.refuse("compare")
         return None
     more = ask.all("more") or [token for token in ask.all("risky") if token.text.endswith("er")]
     weighs = (more and ask.all("risky", "status", "exposure")) or (
@@ -117,6 +118,8 @@ def concentration(ask: Question) -> Reading | None:
     ask.remove([*relations[1:], *depths, *sought_depths])
     ask.drop(*_SAID_OF_THE_BOTTLENECK, *PRONOUNS)
     ask.drop_types("company")
+    if not any(token.value == OWNERS for token in relations[:1]):
+        ask.drop("ultimate")
     for token in relations[:1]:
         token.tag = "role" if token.tag == "chain" else token.tag
     if not relations:

@@ -14,7 +14,8 @@ _SAID_OF_THE_SHOCK = ("event", "halt", "timeline", "risky", "ultimate", "most", 
 def _is_about_a_shock(ask: Question) -> bool:
     cues, pair = ask.all("spread"), len(ask.parties) > 1
     if any(party.type == "policy" for party in ask.parties):
-        return bool(cues) or not ask.all("timeline", "news")
+        connects = pair and ask.all("tie") and not ask.all("by")
+        return bool(cues) or not (connects or ask.all("timeline", "news"))
     if ask.all("event"):
         return bool(cues or pair or ask.all("after", "exposure", "path", "tie"))
     if not cues:
