@@ -41,7 +41,7 @@ class _Dependence:
         members, at = self._with_namesakes(group, group)
         for hops in range(1, most + 1):
             arcs = passage.arcs(arrays.distinct(at))
-            onward = _join(members, at(self._graph, arcs), self._graph.arc_head[arcs])
+            onward = _join(members, at, self._graph.arc_tail[arcs], self._graph.arc_head[arcs])
             if onward is None:
                 search.cuts.append(search.say("cut_walk", hops=hops - 1))
                 break
