@@ -228,7 +228,12 @@ class Inquiries:
             Oracle(oracle.world, date.min, date.max).shock_paths(seed, date.min, 1, POSSIBLE)
             or any(row.source == row.target == seed for row in rows)
         )
+        # Ties that have ended since a dated trigger are not counted, but they rule out a "no".
+        dated = triggers and date.min < since < oracle.first
+        then = Oracle(oracle.world, since, oracle.last).shock_paths(seed, since, 3, POSSIBLE)
+        lapsed = {path[-1] for path in then} if dated else set()
         if seed != POLICY or self.dice.random() < 0.3:
+            can_say = can_say and not lapsed
             found = {path[-1]: least for least in LEVELS for path in paths[least]}
             question = f"What followed the default of {seed}?"
             return Expected(
@@ -240,7 +245,7 @@ class Inquiries:
                 shortest = [path for path in arrived if len(path) == min(map(len, arrived))]
                 found = {party: least for path in shortest for party in path[1:]}
                 return Expected(question, found, verdict=level_verdict(least), monotone=False)
-        return Expected(question, {}, can_say)
+        return Expected(question, {}, can_say and self.a not in lapsed)
 
     def verification(self):
         a, b, rows = self.a, self.b, self.oracle.world.rows

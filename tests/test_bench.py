@@ -67,7 +67,9 @@ def test_the_graph_is_repeatable_and_its_names_distinct():
     graph, again = generate.supply_graph(10_000), generate.supply_graph(10_000)
     assert graph.names == again.names and np.array_equal(graph.suppliers, again.suppliers)
     assert graph.seeds(3) == again.seeds(9)[:3]
-    assert len({read_name(name).core for name in graph.names.to_pylist()}) == len(graph.names)
+    assert len({tuple(read_name(name).core) for name in graph.names.to_pylist()}) == len(
+        graph.names
+    )
 
 
 @pytest.mark.parametrize(

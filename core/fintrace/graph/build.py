@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from fintrace.errors import InputError
-from fintrace.graph import arrays, facts, identity, layout, name_index
+from fintrace.graph import arrays, facts, identity, layout, name_index, ontology
 from fintrace.graph.arrays import ArrowRows
 from fintrace.graph.facts import Columns
 from fintrace.graph.sources import PARTIES_FILE, Source
@@ -44,21 +44,23 @@ def build_snapshot(
     record_starts = [0, *accumulate(source.records for source in known)]
     party_starts = [0, *accumulate(table.num_rows for table in tables)]
 
-    progress(f"Matching {party_starts[-1]:,} names")
-    with _collector_paused():
-        entity_columns, types, country_sets, list_entities = _write_entities(
-            folder, tables, known, record_starts
-        )
-    party_entity = entity_columns["party_entity"]
-    count = len(entity_columns["entity_type"])
-
-    progress("Indexing links")
     codes: dict[str, int] = {}
     parts = []
     for number, (path, source) in enumerate(sources.items()):
         parts.append(facts.read_facts(path, record_starts[number], party_starts[number], codes))
         facts.date_by_release(parts[-1], source, known, codes)
     stated = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
+    listed = stated["source_party"][stated["relation"] == codes.get(ontology.LISTED_ON, -1)]
+
+    progress(f"Matching {party_starts[-1]:,} names")
+    with _collector_paused():
+        entity_columns, types, country_sets, list_entities = _write_entities(
+            folder, tables, known, record_starts, listed.tolist()
+        )
+    party_entity = entity_columns["party_entity"]
+    count = len(entity_columns["entity_type"])
+
+    progress("Indexing links")
     stated["source"] = party_entity[stated["source_party"]]
     targets = stated["target_party"]
     stated["target"] = np.where(targets < 0, -1, party_entity[targets]).astype(np.int32)
@@ -100,7 +102,11 @@ def build_snapshot(
 
 
 def _write_entities(
-    folder: Path, tables: list[pa.Table], sources: list[Source], record_starts: list[int]
+    folder: Path,
+    tables: list[pa.Table],
+    sources: list[Source],
+    record_starts: list[int],
+    listed_parties: list[int],
 ) -> tuple[Columns, list[str], list[list[str]], dict[str, int]]:
     parties: list[identity.Party] = []
     for number, table in enumerate(tables):
@@ -135,9 +141,10 @@ def _write_entities(
         writer.write_table(table)
 
     index = name_index.build_index(entities, ids)
+    listed = [entity.number for party in listed_parties if (entity := found.of_party[party])]
     pairs = {
         pair
-        for a, b in (*found.candidates, *name_index.list_candidates(entities, index))
+        for a, b in (*found.candidates, *name_index.list_candidates(entities, index, listed))
         for pair in ((a.number, b.number), (b.number, a.number))
         if a is not b
     }

@@ -47,16 +47,30 @@ def build_index(entities: list[Entity], ids: list[str]) -> dict[str, Ints]:
 
 
 def list_candidates(
-    entities: list[Entity], index: dict[str, Ints]
+    entities: list[Entity], index: dict[str, Ints], also_listed: list[int]
 ) -> Iterator[tuple[Entity, Entity]]:
     """Each party on a list, paired with each party elsewhere that bears its name."""
     loose = index["name_kind"] == BY_LOOSE_NAME
     hashes, bearers = index["name_hash"][loose], index["name_entity"][loose]
     on_list = np.fromiter((e.on_list or bool(e.other_ids) for e in entities), np.bool_)
+    on_list[also_listed] = True
     shared = hashes[1:][hashes[1:] == hashes[:-1]]
     for value in arrays.common(arrays.distinct(hashes[on_list[bearers]]), shared).tolist():
         group = [entities[n] for n in bearers[arrays.span_of(hashes, value)].tolist()]
         for listed in (entity for entity in group if on_list[entity.number]):
             for other in group:
-                if other.scope != listed.scope and could_be_one(listed, other):
+                apart = other.scope != listed.scope or _differ_only_in_form(listed, other)
+                if apart and could_be_one(listed, other):
                     yield listed, other
+
+
+def _differ_only_in_form(listed: Entity, other: Entity) -> bool:
+    """ "Acme" and "Acme Ltd" in the user's own tables; not two ids, nor Acme Ltd and Acme GmbH."""
+    if (
+        listed.on_list
+        or (listed.given_id and other.given_id)
+        or not (listed.parsed and other.parsed)
+    ):
+        return False
+    forms = set(listed.parsed.forms), set(other.parsed.forms)
+    return listed.parsed.key != other.parsed.key and (forms[0] <= forms[1] or forms[1] <= forms[0])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from fintrace import dates
 from fintrace.graph import arrays, layout
 from fintrace.graph.arrays import NOBODY, Ints, Nodes
 from fintrace.graph.snapshot import Snapshot
@@ -20,6 +21,9 @@ class Window(NamedTuple):
 
     first: int
     last: int
+
+
+ALL_TIME = Window(dates.DAWN, dates.FOREVER)
 
 
 class Passage:

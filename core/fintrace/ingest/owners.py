@@ -16,7 +16,9 @@ _SHARE = re.compile(
     # Without brackets, before the next owner or at either end: 60%, >50%.
     rf"|((?:(?:{COMPARISON})\s*)?(?<![\d.]){_NUMBER}(?:[%％]?[-–~]{_NUMBER})?\s*[%％]\+?)"
     rf"(?=\s*(?:$|[,，、/&]|and\b))"
-    rf"|^({_NUMBER}\s*[%％])(?=[^%％]+$)",
+    rf"|^({_NUMBER}\s*[%％])(?=[^%％]+$)"
+    # After a colon, the sign may be left out: A: 60.
+    rf"|[:：=]\s*((?:100|\d\d?)(?:[.,]\d+)?)$",
     re.IGNORECASE,
 )
 _JOINING = re.compile(r"^(?:[\s,，、/&:：–-]|and\b(?= ))+|[\s,，、:：=–-]+$")

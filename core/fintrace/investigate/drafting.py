@@ -10,9 +10,8 @@ from fintrace.evidence.units import KnowledgeUnit, Units
 from fintrace.graph import arrays, layout, ontology
 from fintrace.graph.snapshot import Snapshot
 from fintrace.graph.trails import Leg
-from fintrace.graph.walk import Passage
+from fintrace.graph.walk import ALL_TIME, Passage
 from fintrace.investigate import moments
-from fintrace.investigate.operators.follow import ALL_TIME
 from fintrace.investigate.search import Draft, Search
 
 # A link with more records than this cites these first ones.

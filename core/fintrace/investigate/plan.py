@@ -64,6 +64,8 @@ class Sanctions(_Frozen):
 
     lists: tuple[str, ...] = ()
     blocking_only: bool = False
+    # Only the lists' own entries, and not what they block by the 50% rule.
+    entries_only: bool = False
 
 
 class _Step(_Frozen):

@@ -8,12 +8,13 @@ import numpy as np
 from fintrace.graph import arrays, layout, ontology
 from fintrace.graph.arrays import NOBODY, Nodes
 from fintrace.graph.trails import Leg
-from fintrace.graph.walk import Walk, Window
+from fintrace.graph.walk import ALL_TIME, Passage, Walk, Window
 from fintrace.investigate.fifty_percent import HALF, Cascade, Register
 from fintrace.investigate.plan import Link, Sanctions
-from fintrace.investigate.search import Proof, Search
+from fintrace.investigate.search import UNCERTAIN, Proof, Search
 
 OWNERS = (Link(relation=ontology.OWNS),)
+_SANCTION = "sanction"
 _LISTS = (Link(relation=ontology.LISTED_ON, toward="targets"),)
 # Stakes held at different times never add up, so a period is judged on each day that changes one.
 _MAX_DAYS = 500
@@ -50,7 +51,9 @@ class Screening:
         self._search, graph, window = search, search.graph, search.plan.window
         gaps = len(search.gaps) + len(search.cuts)
         self.lists = self._choose_lists(sanctions)
-        self.blocking = [each for each in self.lists if each.effect == "blocking"]
+        self.blocking = [
+            e for e in self.lists if e.effect == "blocking" and not sanctions.entries_only
+        ]
         self.listings, self._surely_listed = listings(
             search, graph.with_twins(nodes), self.lists, window
         )
@@ -62,6 +65,25 @@ class Screening:
             *(arrays.nodes_of(each.maybe) for each in self.cascades),
         )
         self.sure, self.maybe = arrays.common(nodes, sure), arrays.common(nodes, maybe)
+        if not sanctions.lists:
+            self._note_sanction_events(arrays.without(nodes, self.maybe))
+
+    def _note_sanction_events(self, cleared: Nodes) -> None:
+        """A reported sanction is no list entry, but it rules out a "no"."""
+        search, graph = self._search, self._search.graph
+        ways = [(_SANCTION, False), (_SANCTION, True)]
+        arcs = Passage(graph, ways, search.plan.window, UNCERTAIN | layout.NO_TARGET).arcs(cleared)
+        parties = graph.arc_tail[arcs]
+        # With a target, the source is whoever imposed it.
+        struck = (graph.arc_head[arcs] < 0) | (graph.arc_kind[arcs] & layout.BACKWARD > 0)
+        # A party whose listing has been lifted is accounted for.
+        lifted, _ = listings(search, arrays.distinct(parties), self.lists, ALL_TIME)
+        names = [
+            search.name(n) for n in arrays.distinct(parties[struck]).tolist() if n not in lifted
+        ]
+        if names:
+            search.context += graph.arc_fact[arcs[struck]].tolist()
+            search.gaps.append(search.say("gap_sanction_event", names=search.say.listing(names)))
 
     def _choose_lists(self, sanctions: Sanctions) -> list[layout.ListInfo]:
         search, say = self._search, self._search.say

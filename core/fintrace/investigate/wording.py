@@ -97,6 +97,8 @@ class Wording:
         return self(f"reach_{key}", role=self.role(reach.links), low=low, high=high)
 
     def sanctions(self, sanctions: Sanctions) -> str:
+        if sanctions.entries_only:
+            return self("status_entry", lists=self.either(sanctions.lists) or self("any_list"))
         if sanctions.lists:
             return self("status_lists", lists=self.either(sanctions.lists))
         return self("status_blocked" if sanctions.blocking_only else "status_sanctioned")

@@ -35,7 +35,10 @@ def _connect(path: Path | str, *, read_only: bool = False) -> "DuckDBPyConnectio
     import duckdb
 
     offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    return duckdb.connect(path, read_only=read_only, config=dict(offline))
+    connection = duckdb.connect(path, read_only=read_only, config=dict(offline))
+    # It would be drawn on stdout, in the middle of the results.
+    connection.execute("set enable_progress_bar = false")
+    return connection
 
 
 class Analytics:

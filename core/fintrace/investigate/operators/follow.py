@@ -3,16 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from fintrace import dates
 from fintrace.graph import arrays
 from fintrace.graph.arrays import Nodes
 from fintrace.graph.trails import Leg, Paths, Trails
-from fintrace.graph.walk import Passage, Walk, Window
+from fintrace.graph.walk import ALL_TIME, Passage, Walk
 from fintrace.investigate import plan
 from fintrace.investigate.plan import Link, Plan, Reach
 from fintrace.investigate.search import PATHS_PER_PARTY, Condition, Parties, Proof, Search, backward
 
-ALL_TIME = Window(dates.DAWN, dates.FOREVER)
 # Members of a set that are checked one by one for reaching anyone but themselves.
 _MAX_SELF_CHECKS = 2_000
 

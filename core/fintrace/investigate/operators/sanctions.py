@@ -73,6 +73,9 @@ def _note_near_misses(search: Search, screening: Screening, nodes: Nodes) -> Non
         lead = say(f"note_{kind}", status=status, **names)
         search.notes.append(lead)
         search.drafts.append(Draft(lead, _through(screening, cascade, leg), leg.head))
+        if kind == "minority" and cascade.tally(leg.tail).ceiling >= HALF:
+            share = _share(cascade.register(leg.tail).unrecorded())
+            search.notes.append(say("gap_unrecorded", name=search.name(leg.tail), share=share))
     if (more := len(misses) - _NEAR_MISSES_SHOWN) > 0:
         search.notes.append(say("note_more_near_misses", count=f"{more:,}"))
 
@@ -85,7 +88,8 @@ def _left_open(search: Search, screening: Screening, node: int) -> bool:
     if cascade.tally(node).ceiling < HALF:
         return False
     register = cascade.register(node)
-    key = "gap_unrecorded" if register.direct else "gap_no_owner"
+    key = "gap_no_owner_then" if search.plan.time_range else "gap_no_owner"
+    key = "gap_unrecorded" if register.direct else key
     search.gaps.append(search.say(key, name=search.name(node), share=_share(register.unrecorded())))
     return True
 
@@ -102,8 +106,11 @@ def blocked(search: Search, step: plan.Blocked, subject: Parties) -> Parties:
         verdict = "yes" if arrays.holds(screening.sure, node) else "possible"
         search.drafts.append(Draft(search.name(node), screening.prove(node), node, True))
     open_ = verdict is None and _left_open(search, screening, node)
-    key = verdict or ("open" if open_ or not screening.complete else "no")
+    key: str = verdict or ("open" if open_ or not screening.complete else "no")
     status = say.sanctions(step.sanctions)
+    if search.plan.time_range:
+        status = say("status_in_period", status=status, when=say.when(search.plan))
+        key += "_then" if verdict else ""
     answer = nobody(verdict, say(f"blocked_{key}", name=search.name(node), status=status))
     _note_other_lists(search, screening, node)
     if not screening.cascades:
@@ -120,7 +127,12 @@ def blocked(search: Search, step: plan.Blocked, subject: Parties) -> Parties:
     if register.direct or register.indirect:
         _note_stakes(search, node, cascade, counted, looked_through)
     if verdict != "yes" or node not in cascade.sure:
-        _note_near_misses(search, screening, subject.sure)
+        owners = arrays.nodes_of(stake.owner for stake in register.direct)
+        _note_near_misses(
+            search,
+            screening,
+            arrays.union(subject.sure, arrays.without(owners, arrays.nodes_of(cascade.maybe))),
+        )
     if max(tally.high, tally.look_through) < HALF:
         return answer
     stakes = counted if tally.high >= HALF else looked_through

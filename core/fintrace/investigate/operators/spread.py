@@ -1,19 +1,21 @@
 """How a policy or an event reaches other parties, moving only forward in time."""
 
 from dataclasses import replace
+from datetime import date
 
 from fintrace import dates
 from fintrace.graph import arrays, layout, ontology
 from fintrace.graph.arrays import NOBODY, Nodes
 from fintrace.graph.timed_walk import TimedWalk
 from fintrace.graph.trails import Leg
-from fintrace.graph.walk import Passage, Walk, Window
+from fintrace.graph.walk import ALL_TIME, Passage, Walk, Window
 from fintrace.investigate import plan
 from fintrace.investigate.operators.events import draft_happening, happenings
-from fintrace.investigate.operators.follow import ALL_TIME, Reached
+from fintrace.investigate.operators.follow import Reached
 from fintrace.investigate.result import Verdict
 from fintrace.investigate.search import MAX_FINDINGS, UNCERTAIN, Parties, Proof, Search
 
+_LAPSED_NAMED = 10
 _ANNOUNCEMENT = "policy_announcement"
 
 
@@ -65,6 +67,10 @@ def spread(search: Search, step: plan.Spread, origin: Parties, *target: Parties)
     search.log(reached.loose)
     parties = reached.parties() if goal is None else _on_the_way(search, reached, goal)
 
+    if trigger is not None and dates.DAWN < day < search.plan.window.first:
+        since = Passage(graph, channels, Window(day, search.plan.window.last), UNCERTAIN)
+        _note_lapsed(search, walk(since, origin.sure), reached, goal, day)
+
     later = Window(day, search.plan.event_window.last)
     own = happenings(search, origin.sure, later, ties=False)
     nearest = sorted(parties.sure[:MAX_FINDINGS].tolist(), key=reached.tier)
@@ -87,6 +93,18 @@ def spread(search: Search, step: plan.Spread, origin: Parties, *target: Parties)
         prove=lambda party: replace(parties.prove(party), timing="forward"),
         complete=parties.complete and not search.gaps,
     )
+
+
+def _note_lapsed(search: Search, then: Walk, now: Reached, goal: int | None, day: int) -> None:
+    """A loan that was repaid after the default is history, but the default did reach the lender."""
+    lapsed = arrays.without(then.reached(), arrays.union(now.maybe, then.start))
+    if goal is not None:
+        lapsed = arrays.common(lapsed, search.graph.with_twins(arrays.nodes_of([goal])))
+    if len(lapsed):
+        names = search.say.listing(
+            [search.name(n) for n in lapsed[:_LAPSED_NAMED].tolist()], len(lapsed)
+        )
+        search.gaps.append(search.say("gap_lapsed", names=names, day=date.fromordinal(day)))
 
 
 def _on_the_way(search: Search, reached: Reached, goal: int) -> Parties:

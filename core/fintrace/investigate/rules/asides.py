@@ -33,8 +33,6 @@ def pass_over(tokens: list[Token]) -> list[Token]:
     for index, token in enumerate(tokens):
         if _only_describes(tokens, index) or _is_not_about_time(tokens, index):
             token.tag = "filler"
-        elif is_among(token, "founded") and tag_at(tokens, index + 1) == "date":
-            token.tag = "beyond"  # "incorporated after 2015" is not about when a tie held
     harmless = []
     for _, run in groupby(tokens, lambda token: token.clause):
         clause = list(run)

@@ -32,6 +32,17 @@ def is_exposure(group: Group) -> bool:
     return sanctioned or any(map(is_exposure, (*others, *options)))
 
 
+def _as_entries(unwanted: Group) -> Group:
+    """In "blocked but not on the SDN list", the list means its own entries."""
+    tests = (
+        test._replace(value=test.value.model_copy(update={"entries_only": True}))
+        if test.tag == "status" and test.value.lists
+        else test
+        for test in unwanted.tests
+    )
+    return replace(unwanted, tests=frozenset(tests))
+
+
 class Builder:
     def __init__(self, names: dict[str, str], max_depth: int | None) -> None:
         self._names = names
@@ -113,7 +124,9 @@ class Builder:
         for tie in (each for each in ties if each not in anchored):
             members = self._having(members, tie)
         for unwanted in _in_order(group.unless):
-            members = self._without(members, unwanted)
+            members = self._without(
+                members, _as_entries(unwanted) if is_exposure(group) else unwanted
+            )
         return members
 
     def _across(self, tie: Tie, group: Group, *, deep: bool) -> str:

@@ -116,6 +116,7 @@ ENGLISH = [
     Rule("S", "be|have XP PRED|XP", c.says),
     Rule("S", "to|with? XP be|have? GAP", describe),
     Rule("S", "by XP be NP be? VERB", c.by_whom),
+    Rule("S", "NAME GAP", c.says, 1),
     Rule("S", "N rel? NP have", bind),
     Rule("S", "N rel|be? NAME", bind, 2),
     Rule("S", "NAME be? VERB to|with?", c.says, 2),

@@ -152,6 +152,10 @@ class Lexer:
     def _mark_unknown_names(self, tokens: list[Token]) -> None:
         """ "Acme Holdings" is not the holdings of Acme, nor is "Key Point" two filler words."""
         for before, token in pairwise(tokens):
+            # "State-owned", "bank-backed".
+            compound = self._question[before.end : token.start] == "-" and before.tag != "depth"
+            if compound and token.tag == "verb" and token.text.endswith("ed"):
+                before.tag = token.tag = "beyond"
             titled = self._cased and token.text[0].isupper() and token.text[1:2].islower()
             if not titled or token.tag in ("party", "date", "list"):
                 continue

@@ -71,7 +71,7 @@ def _refuse_participle(tokens: list[Token], index: int) -> None:
     if (
         modified
         and tokens[index].text.endswith("ed")
-        and tag_at(tokens, index + 1) in (*HEADS, "party")
+        and tag_at(tokens, index + 1) not in ("by", "to")
     ):
         raise misfit(*tokens[index - 1 : index + 1])
 

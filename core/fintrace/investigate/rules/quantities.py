@@ -121,6 +121,11 @@ def _stretch(match: re.Match[str], today: date) -> When | None:
     when = _point(first, today)
     if when is None or when.first is None or when.last is None:
         return None
+    # "In 2019 and 2024" names two years; "between" makes them one period.
+    if _which("dates", match["to"], "and") and not (
+        match["behind"] or _which("dates", match["before"], "between")
+    ):
+        return None
     if match["to"]:
         end = _point(last, today) if match["last"] else When(None, None)
         return end and When(when.first, end.last)

@@ -9,7 +9,7 @@ from fintrace.graph import countries, names, ontology
 from fintrace.graph.snapshot import Entity, Snapshot
 from fintrace.investigate.plan import Language, Period, Plan
 from fintrace.investigate.result import Clarification, Option, Request
-from fintrace.investigate.rules import asides, kinds, spotting
+from fintrace.investigate.rules import asides, kinds, quantifiers, spotting
 from fintrace.investigate.rules.lexer import Lexer
 from fintrace.investigate.rules.quantities import When
 from fintrace.investigate.rules.tidy import tidy
@@ -52,6 +52,7 @@ class _Reader:
         self._check_parties()
         tokens = tidy(self._tokens, self._graph)
         question = kinds.Question(tokens, self._request.max_depth, self._say)
+        question.yes_or_no = quantifiers.is_yes_or_no(self._tokens)
         reading = kinds.compose(question)
         as_of, period = self._dates(reading)
         return Plan(
@@ -133,7 +134,8 @@ class _Reader:
         self._tokens[position : position + bool(pronoun)] = inserted
 
     def _check_words(self) -> None:
-        unread = tagged(self._tokens, "unknown", "beyond") or asides.conditions_among(self._tokens)
+        unread = tagged(self._tokens, "unknown") or quantifiers.beyond_plans(self._tokens)
+        unread = unread or asides.conditions_among(self._tokens)
         if not unread:
             return
         question, tokens = self._request.question, self._tokens

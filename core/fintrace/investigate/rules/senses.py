@@ -133,6 +133,25 @@ def _both_of_two(at: Place) -> list[Token] | None:
     return [at.becomes("both")] if tagged(at.behind[-2:], "party") else None
 
 
+def _really_owns(at: Place) -> list[Token] | None:
+    """ "Who really owns it?" asks for the top; "does Acme really own it?" only doubts."""
+    top = is_among(at.word, "really") and tagged(at.tokens, "wh")
+    return [at.becomes("ultimate"), at.word] if top else None
+
+
+def _on_the_list_itself(at: Place) -> list[Token] | None:
+    """ "Directly sanctioned" and "itself on the list" leave out the 50% rule."""
+    if not is_among(at.word, "itself"):
+        return None
+    ahead = [
+        token.tag for token in at.tokens[at.index + 1 :] if token.tag not in (*PASSING, "to", "be")
+    ]
+    direct = (
+        at.word.tag == "depth" and ahead[:1] == ["status"] and not {*HEADS, "poss"} & {*ahead[1:2]}
+    )
+    return [at.becomes("entry")] if direct or ahead[:1] == ["list"] else None
+
+
 _SENSES: tuple[Callable[[Place], list[Token] | None], ...] = (
     _two_in_one,
     _idle_negation,
@@ -143,6 +162,8 @@ _SENSES: tuple[Callable[[Place], list[Token] | None], ...] = (
     _having_shares,
     _but_as_except,
     _both_of_two,
+    _really_owns,
+    _on_the_list_itself,
     _dropped_verb,
 )
 

@@ -52,6 +52,9 @@ def _read_statuses(tokens: list[Token], graph: Snapshot) -> list[Token]:
             token.value = Sanctions(lists=(token.value,))
         elif token.tag == "status" and isinstance(token.value, str):
             token.value = Sanctions(blocking_only=token.value == "blocked")
+    for token in tagged(tokens, "entry"):
+        status = tagged(tokens[tokens.index(token) :], "status")[0]
+        token.tag, status.value = "filler", status.value.model_copy(update={"entries_only": True})
     for index, token in enumerate(tokens):
         if token.tag != "country":
             continue
@@ -78,7 +81,8 @@ def _merged(first: Token, second: Token) -> object:
     if first.tag == "status":
         lists = tuple(dict.fromkeys((*first.value.lists, *second.value.lists)))
         both_block = first.value.blocking_only and second.value.blocking_only
-        return Sanctions(lists=lists, blocking_only=both_block and not lists)
+        entries = first.value.entries_only or second.value.entries_only
+        return Sanctions(lists=lists, blocking_only=both_block and not lists, entries_only=entries)
     if first.tag == "depth":
         highs = (first.value.high, second.value.high)
         known = [high for high in highs if high and (high > 1 or None not in highs)]

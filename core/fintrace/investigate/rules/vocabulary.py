@@ -110,7 +110,7 @@ def general() -> Vocabulary:
             for term in terms(text):
                 vocabulary.add(term, tag, inflects=inflects)
     for spelling, code in countries.place_spellings().items():
-        vocabulary.add(spelling, "country", code, inflects=False)
+        vocabulary.add(spelling, "country", code, inflects=spelling.endswith("an"))
     for tag, text in data.load("filler").items():
         for term in terms(text):
             vocabulary.add(term, tag)

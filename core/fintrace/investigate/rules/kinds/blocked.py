@@ -59,12 +59,16 @@ def blocked(ask: Question) -> Reading | None:
             raise misfit(token)
     lists = tuple(dict.fromkeys(name for token in statuses for name in token.value.lists))
     blocking = bool(rule) or all(token.value.blocking_only for token in statuses)
-    sanctions = Sanctions(lists=lists, blocking_only=blocking and not lists)
+    entries = not rule and all(token.value.entries_only for token in statuses)
+    sanctions = Sanctions(lists=lists, blocking_only=blocking and not lists, entries_only=entries)
     first, *others = (build.seed(party.id) for party in ask.parties)
     if not others:
         return Reading("blocked", build.add(plan.Blocked(inputs=(first,), sanctions=sanctions)))
-    if len({token.clause for token in statuses}) > 1:
-        raise misfit(*statuses)  # each party has a question of its own
+    # Each party has a question of its own, or a "yes" would seem to be about them all.
+    if len({token.clause for token in statuses}) > 1 or (
+        ask.yes_or_no and not ask.all("or", "each")
+    ):
+        raise misfit(*ask.all("party"))
     ask.refuse(*RELATIONS, "through", "ownership", "by")
     step = plan.Listed(inputs=(build.union([first, *others]),), sanctions=sanctions)
     return Reading("blocked", build.add(step))

@@ -8,6 +8,8 @@ from fintrace.investigate.rules.tokens import RELATIONS, misfit
 
 
 def connection(ask: Question) -> Reading | None:
+    if len(ask.parties) > 2 and ask.all("tie") and not ask.all(*RELATIONS):
+        ask.refuse("except", "except_behind", "neg", "through")  # "other than through Beta"
     if len(ask.parties) != 2 or ask.all("status", "fifty", "compare"):
         return None
     ask.refuse_second_question(ask.all("tie"))

@@ -20,10 +20,15 @@ def _is_about_a_shock(ask: Question) -> bool:
         return bool(cues or pair or ask.all("after", "exposure", "path", "tie"))
     if not cues:
         return pair and bool(ask.all("exposure")) and not ask.all(*RELATIONS, "status", "more")
+    # "Who is affected by the sanctions on Acme?" names the shock.
+    measures = [t for t in ask.all("status") if is_among(t, "sanctions")]
+    strong = not all(is_among(token, "weak_spread") for token in cues)
+    if strong and ask.all("wh") and not (pair or ask.all(*RELATIONS, "fifty")) and measures:
+        ask.remove(measures)
     # "Is Acme affected by sanctions?" is about its status.
     if ask.all("fifty") or (ask.all("status") and not (pair or ask.all("noun", "type"))):
         return False
-    if not all(is_among(token, "weak_spread") for token in cues):
+    if strong:
         return True
     if pair and ask.beside(cues[0], 1) == "to" and not ask.all(*RELATIONS):
         cues[0].tag = "tie"  # "Can Acme be reached from Beta?"
@@ -55,6 +60,7 @@ def _looks_upstream(ask: Question, source: Token) -> bool:
     """ "What affects Acme?" asks for recorded effects on it."""
     alone = len(ask.parties) == 1 and not ask.all("event") and source.value.type != "policy"
     acted_on = ask.beside(source, -1) in ("spread", "to") and not _follows(ask, source, "from")
+    acted_on &= not ask.all("by") and not ask.chinese
     return alone and acted_on
 
 
@@ -89,7 +95,8 @@ def propagation(ask: Question) -> Reading | None:
     if len(others) == 1 and not (roles or ask.all("except", "except_behind")):
         ask.drop_types("company")
         ask.refuse(*CONDITIONS, "neg")
-        return Reading("propagation", spread(ask.take_depth(MAX_DEPTH), build.seed(others[0].id)))
+        reached = spread(ask.take_depth(MAX_DEPTH), build.seed(others[0].id))
+        return Reading("propagation", reached)
     reached = spread(
         build.hops(None, MAX_DEPTH)[1] if others and roles else ask.take_depth(DEFAULT_DEPTH)
     )

@@ -9,12 +9,21 @@ from fintrace.investigate.rules import chart
 from fintrace.investigate.rules.builder import Builder
 from fintrace.investigate.rules.meaning import Group
 from fintrace.investigate.rules.prepare import prepare
-from fintrace.investigate.rules.tokens import OWNERS, RELATIONS, Token, misfit, tag_at, tagged
+from fintrace.investigate.rules.tokens import (
+    OWNERS,
+    RELATIONS,
+    Token,
+    Unsure,
+    misfit,
+    tag_at,
+    tagged,
+)
 from fintrace.investigate.wording import Wording
 
 SUPPLIERS = (Link(relation="supplies"),)
 TIES = (Link(relation=ANY_TIE),)
 CONDITIONS = ("country", "status", "type", "except", "except_behind")
+_MAX_RELATIONS = 10
 PRONOUNS = ("it", "its", "they", "their")
 # Once the kind is settled, these have done their work.
 CUES = ("path", "ownership", "news", "spread", "after", "compare", "tie", "when", "exposure")
@@ -32,6 +41,7 @@ class Question:
     def __init__(self, tokens: list[Token], max_depth: int | None, say: Wording) -> None:
         self.tokens, self.chinese = tokens, say.language == "zh"
         self.parties: list[Entity] = list({t.value.id: t.value for t in self.all("party")}.values())
+        self.yes_or_no = False
         self.build = Builder({party.id: say.name(party) for party in self.parties}, max_depth)
         self.build.pairs = (
             "each" if self.all("each") else "both" if self.all("both", "compare") else ""
@@ -97,6 +107,8 @@ class Question:
         """The parties that the remaining words describe."""
         self.refuse("event", "halt", "most", "more", "bottleneck", "risky", "timeline", "fifty")
         self.drop(*CUES, "single")
+        if len(self.all(*RELATIONS)) > _MAX_RELATIONS:
+            raise Unsure("ask_shorter")
         for token in self.all("depend"):
             others = [each for each in self.all("verb") if each.clause == token.clause]
             # 靠银行贷款 leans on its verb; by itself, to depend on someone is to buy from them.

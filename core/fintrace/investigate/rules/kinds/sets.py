@@ -22,7 +22,7 @@ def _implied_relation(ask: Question) -> tuple[Token, str, tuple[Link, ...]] | No
         return token, "role", OWNERS
     for token in ask.all("depth"):
         return token, "chain", SUPPLIERS
-    for token in ask.all("exposure") if ask.all("status") else ():
+    for token in ask.all("exposure") if ask.all("status", "country") else ():
         return token, "chain", TIES
     for token in ask.all("both", "compare") if ask.parties[1:] else ():
         return token, "role", TIES
@@ -66,7 +66,8 @@ def set_question(ask: Question) -> Reading:
     group = ask.group()
     if group.names:
         # A "yes" to a negative claim would be misread, and "the same" asks about two alike.
-        if group.unless or (ask.build.pairs == "both" and len(ask.parties) == 2):
+        several = len(group.names) > 1 and not group.any_name and not ask.all("wh")
+        if several or group.unless or (ask.build.pairs == "both" and len(ask.parties) == 2):
             raise misfit(*relations)
         return Reading("verification", _claim(ask, group), past=past)
     members = ask.build.members(group, asked=True)
