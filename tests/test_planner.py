@@ -138,7 +138,8 @@ def test_periods(ask, words, start, end):
 
 
 @pytest.mark.parametrize(
-    "words", ["as of 2023", "at the end of 2023", "on Dec 31, 2023", "2023年底"]
+    "words",
+    ["as of 2023", "at the end of 2023", "on Dec 31, 2023", "as at the end of Q4 2023", "2023年底"],
 )
 def test_days(ask, words):
     plan = ask(f"Who supplied Acme {words}?").plan

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from fintrace.errors import InputError
-from fintrace.graph import arrays, facts, identity, layout, name_index, ontology
+from fintrace.graph import arrays, facts, identity, layout, name_index
 from fintrace.graph.arrays import ArrowRows
 from fintrace.graph.facts import Columns
 from fintrace.graph.sources import PARTIES_FILE, Source
@@ -44,23 +44,28 @@ def build_snapshot(
     record_starts = [0, *accumulate(source.records for source in known)]
     party_starts = [0, *accumulate(table.num_rows for table in tables)]
 
+    listed = [
+        party + party_starts[number]
+        for number, (path, source) in enumerate(sources.items())
+        if source.lists
+        for party in facts.listed_parties(path)
+    ]
+
+    progress(f"Matching {party_starts[-1]:,} names")
+    with _collector_paused():
+        entity_columns, types, country_sets, list_entities = _write_entities(
+            folder, tables, known, record_starts, listed
+        )
+    party_entity = entity_columns["party_entity"]
+    count = len(entity_columns["entity_type"])
+
+    progress("Indexing links")
     codes: dict[str, int] = {}
     parts = []
     for number, (path, source) in enumerate(sources.items()):
         parts.append(facts.read_facts(path, record_starts[number], party_starts[number], codes))
         facts.date_by_release(parts[-1], source, known, codes)
     stated = {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
-    listed = stated["source_party"][stated["relation"] == codes.get(ontology.LISTED_ON, -1)]
-
-    progress(f"Matching {party_starts[-1]:,} names")
-    with _collector_paused():
-        entity_columns, types, country_sets, list_entities = _write_entities(
-            folder, tables, known, record_starts, listed.tolist()
-        )
-    party_entity = entity_columns["party_entity"]
-    count = len(entity_columns["entity_type"])
-
-    progress("Indexing links")
     stated["source"] = party_entity[stated["source_party"]]
     targets = stated["target_party"]
     stated["target"] = np.where(targets < 0, -1, party_entity[targets]).astype(np.int32)

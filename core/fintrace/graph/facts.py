@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from fintrace import dates
@@ -67,6 +68,13 @@ def read_facts(
         "share_high": numbers("share_high", layout.UNKNOWN_SHARE),
         "flags": flags,
     }
+
+
+def listed_parties(folder: Path) -> list[int]:
+    table = pq.ParquetFile(folder / FACTS_FILE).read(["source", "relation"])
+    listings = pc.match_substring_regex(table["relation"], f"^{ontology.LISTED_ON}$")
+    parties: list[int] = table["source"].filter(listings).to_pylist()
+    return parties
 
 
 def date_by_release(

@@ -11,7 +11,15 @@ from typing import NamedTuple
 from fintrace.investigate.rules import grammar, meaning
 from fintrace.investigate.rules.grammar import Rule
 from fintrace.investigate.rules.meaning import Group, Test
-from fintrace.investigate.rules.tokens import PAUSES, RELATIONS, Token, Unsure, misfit, tag_at
+from fintrace.investigate.rules.tokens import (
+    PAUSES,
+    RELATIONS,
+    Token,
+    Unsure,
+    misfit,
+    tag_at,
+    tagged,
+)
 from fintrace.investigate.rules.vocabulary import is_among
 
 MAX_TOKENS = 60
@@ -166,6 +174,11 @@ class _Chart:
                         yield last, own + groups, skipped + cost + price
 
 
+def _asks_who(tokens: list[Token]) -> bool:
+    """Not "what evidence is there that…", which checks a claim."""
+    return tag_at(tokens, 0) == "wh" and "rel" not in (tag_at(tokens, 1), tag_at(tokens, 2))
+
+
 def _finished(group: Group, tokens: list[Token]) -> Group | None:
     """A whole question's meaning, if nothing in it is left hanging."""
     focus = meaning.centre(group)
@@ -183,7 +196,13 @@ def _finished(group: Group, tokens: list[Token]) -> Group | None:
         hanging |= any(
             set(focus.names) & set(each.names) for p in focus.parts() for each in p.walk()
         )
-        hanging |= len(focus.names) == 1 and any(token.tag == "wh" for token in tokens[:1])
+        hanging |= len(focus.names) == 1 and _asks_who(tokens)
+        # "Acme and Beta … the same" is no claim about one of them.
+        hanging |= (
+            len(focus.ties) == 1
+            and bool(tagged(tokens, "as_well"))
+            and len(tagged(tokens, "party")) == 2
+        )
     asks_twice = any(each.asked for part in focus.parts() for each in part.walk() if each.anchored)
     return None if hanging or asks_twice else replace(focus, asked=False)
 

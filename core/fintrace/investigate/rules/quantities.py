@@ -66,7 +66,8 @@ def _date_patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]
     quarter = rf"(?:q[1-4]|第?{number}[ -]*{word('quarter')})"
     month = rf"{number}\s*月份?(?:\s*\d{{1,2}}\s*[日号])?"
     point = (
-        rf"(?:(?:the )?(?:(?P<part>{part})|(?P<quarter>{quarter}))[ -]*(?:of )?)?"
+        rf"(?:(?:the )?(?P<part>{part})[ -]*(?:of )?)?"
+        rf"(?:(?:the )?(?P<quarter>{quarter})[ -]*(?:of )?)?"
         rf"(?:(?P<date>{dates.DATE_PATTERN})|(?P<relative>{word(*_RELATIVE)})(?P<month>{month})?)"
         rf"(?:[ -]*的?(?:(?P<quarter_behind>{quarter})[ -]*)?(?P<part_behind>{part})?)"
     )

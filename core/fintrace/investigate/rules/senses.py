@@ -152,6 +152,12 @@ def _on_the_list_itself(at: Place) -> list[Token] | None:
     return [at.becomes("entry")] if direct or ahead[:1] == ["list"] else None
 
 
+def _removing_what_went_before(at: Place) -> list[Token] | None:
+    """把A剔掉."""
+    closes = is_among(at.word, "removes") and at.next.tag in (*PAUSES, "also", "wh")
+    return [at.becomes("except_behind")] if closes and at.tag(-1) != "among" else None
+
+
 _SENSES: tuple[Callable[[Place], list[Token] | None], ...] = (
     _two_in_one,
     _idle_negation,
@@ -162,6 +168,7 @@ _SENSES: tuple[Callable[[Place], list[Token] | None], ...] = (
     _having_shares,
     _but_as_except,
     _both_of_two,
+    _removing_what_went_before,
     _really_owns,
     _on_the_list_itself,
     _dropped_verb,
