@@ -99,6 +99,7 @@ class Inquiries:
     def nested(self):
         found = without(self.oracle.tiers(self._suppliers(), *OWNERS), {self.a: SURE})
         can_say = any(row.relation == "owns" for row in self.oracle.world.rows)
+        can_say &= bool(self.oracle.tiers(self._suppliers(), *OWNERS) or not self._suppliers())
         return self._about_suppliers(f"Who owns the suppliers of {self.a}?", found, can_say)
 
     def filtered(self):
@@ -235,6 +236,8 @@ class Inquiries:
         if seed != POLICY or self.dice.random() < 0.3:
             can_say = can_say and not lapsed
             found = {path[-1]: least for least in LEVELS for path in paths[least]}
+            if not (triggers or seed == POLICY):
+                found = dict.fromkeys(found, UNRECORDED)
             question = f"What followed the default of {seed}?"
             return Expected(
                 question if seed != POLICY else f"Who does {seed} reach?", found, can_say

@@ -96,3 +96,38 @@ def test_a_past_blocking_is_told_in_the_past(graph_of):
 def test_shares_after_a_colon_are_shares(graph_of):
     workspace = graph_of(LISTED, entities="name,owners\nYak,Ivan: 60; Bob: 40")
     assert answer(workspace, "Is Yak blocked?").verdict == "yes"
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict", "expected"),
+    [
+        ("Who is Acme's parent company?", "yes", ["Hold"]),
+        ("Acme的控股股东是谁？", "yes", ["Hold"]),
+        ("Is Acme a subsidiary of Otto?", "no", []),
+        ("Who are Otto's subsidiaries?", "no", []),
+        ("What percentage of Acme does Mary own?", "yes", []),
+        ("Who owns Acme's suppliers?", "unknown", []),
+        ("Which of Acme's suppliers are affected by Order Nine?", "yes", ["Brill"]),
+        ("What followed Brill's 2024 default?", "yes", ["Acme", "Dalk", "Hold", "Mary", "Otto"]),
+        ("What followed Brill's 2022 default?", "unknown", []),
+        ("How does Corvo's default reach Acme?", "unknown", []),
+        ("Did Acme acquire Lynx?", "yes", []),
+        ("Does Acme own Lynx?", "unknown", []),
+        ("Acme向Dalk借款了吗？", "yes", []),
+    ],
+)
+def test_a_question_is_not_answered_as_a_nearby_one(graph_of, question, verdict, expected):
+    workspace = graph_of("""
+        source,relation,target,share,start
+        Hold,owns,Acme,70,
+        Otto,owns,Acme,30,
+        Mary,owns,Hold,100,
+        Brill,supplies,Acme,,
+        Corvo,supplies,Acme,,
+        Order Nine,affects,Brill,,2024-01-01
+        Brill,debt_default,,,2024-02-01
+        Acme,acquired,Lynx,,2023
+        Acme,借款,Dalk,,
+    """)
+    found = answer(workspace, question)
+    assert (found.verdict, names(found.entities)) == (verdict, expected)

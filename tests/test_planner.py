@@ -78,6 +78,8 @@ def test_names_are_spotted_even_when_they_are_ordinary_words(ask, question, expe
         "Who supplied Acme on 2023-02-30?",
         "Acme的供应商里哪些是国有企业？",
         "Has Global Supply stopped supplying Acme?",
+        "Who owns Acme and is it blocked?",
+        "Which companies does Acme block?",
         "Who used to supply Acme?",
         "Who started supplying Acme in 2024?",
         "Who supplied Acme in both 2019 and 2024?",

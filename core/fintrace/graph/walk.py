@@ -11,6 +11,7 @@ from fintrace import dates
 from fintrace.graph import arrays, layout
 from fintrace.graph.arrays import NOBODY, Ints, Nodes
 from fintrace.graph.snapshot import Snapshot
+from fintrace.graph.sources import WHOLE
 
 # A walk that would look at more arcs than this stops, and says that it was cut.
 MAX_ARCS = 40_000_000
@@ -30,14 +31,21 @@ class Passage:
     """The arcs that a walk may take.
 
     `ways` are relations, each with whether it is taken backward. Facts with a flag outside
-    `allow` are left out; allowing DOUBTED also lets a walk cross name matches.
+    `allow` are left out; allowing DOUBTED also lets a walk cross name matches. `majority` leaves
+    out stakes known to be under one half.
     """
 
     def __init__(
-        self, graph: Snapshot, ways: Iterable[tuple[str, bool]], window: Window, allow: int = 0
+        self,
+        graph: Snapshot,
+        ways: Iterable[tuple[str, bool]],
+        window: Window,
+        allow: int = 0,
+        *,
+        majority: bool = False,
     ) -> None:
         self.graph, self.window, self.allow = graph, window, allow
-        self.ways = frozenset(ways)
+        self.ways, self._majority = frozenset(ways), majority
         kinds = graph.manifest.arc_kinds
         taken = [
             kind
@@ -61,7 +69,7 @@ class Passage:
         self.crosses_names = bool(allow & layout.DOUBTED) and len(graph.twin_from) > 0
 
     def certain(self) -> "Passage":
-        return Passage(self.graph, self.ways, self.window)
+        return Passage(self.graph, self.ways, self.window, majority=self._majority)
 
     def arcs(self, nodes: Nodes) -> Ints:
         """The positions of the open arcs that leave these entities, in ascending order."""
@@ -76,6 +84,9 @@ class Passage:
         if self._check_end:
             ends = graph.facts["end"].take(graph.arc_fact.take(positions))
             positions = positions[ends >= self.window.first]
+        if self._majority:
+            shares = graph.facts["share_high"].take(graph.arc_fact.take(positions))
+            positions = positions[(shares >= WHOLE // 2) | (shares == layout.UNKNOWN_SHARE)]
         return positions
 
     def facts(self, node: int) -> list[int]:

@@ -51,6 +51,8 @@ class Reach(_Frozen):
     links: tuple[Link, ...] = Field(min_length=1)
     min_hops: Depth = 1
     max_hops: Depth = 1
+    # Parents and subsidiaries: leave out stakes known to be under one half.
+    majority: bool = False
 
     @model_validator(mode="after")
     def _in_order(self) -> Self:
@@ -177,6 +179,8 @@ class Spread(_Step):
     op: Literal["spread"] = "spread"
     inputs: tuple[str, ...] = Field(min_length=1, max_length=2)
     event: str | None = None
+    # Where the question dates the event: it lies between the period's start and this day.
+    event_by: date | None = None
     # Besides recorded effects, only these relations; all that carry a shock if there are none.
     via: tuple[str, ...] = ()
     max_hops: Depth = DEFAULT_DEPTH

@@ -154,9 +154,16 @@ class Search:
         return ways
 
     def passage(
-        self, links: Iterable[Link], allow: int = UNCERTAIN, window: Window | None = None
+        self,
+        links: Iterable[Link],
+        allow: int = UNCERTAIN,
+        window: Window | None = None,
+        *,
+        majority: bool = False,
     ) -> Passage:
-        return Passage(self.graph, self.ways(links), window or self.plan.window, allow)
+        return Passage(
+            self.graph, self.ways(links), window or self.plan.window, allow, majority=majority
+        )
 
     def log(self, walk: Walk, *, scope: bool = True) -> Walk:
         """Note a finished walk. One within `scope` is part of what an absence says it searched."""

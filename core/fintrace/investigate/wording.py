@@ -94,7 +94,9 @@ class Wording:
     def reach(self, reach: Reach) -> str:
         low, high = reach.min_hops, reach.max_hops
         key = "direct" if high == 1 else "at" if low == high else "within" if low == 1 else "span"
-        return self(f"reach_{key}", role=self.role(reach.links), low=low, high=high)
+        role = self.role(reach.links)
+        role = self("majority", role=role) if reach.majority else role
+        return self(f"reach_{key}", role=role, low=low, high=high)
 
     def sanctions(self, sanctions: Sanctions) -> str:
         if sanctions.entries_only:

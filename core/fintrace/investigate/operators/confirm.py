@@ -37,12 +37,20 @@ def confirm(search: Search, step: plan.Confirm, party: Parties, origin: Parties)
     arcs = passage.arcs(origin.sure)
     arcs = arcs[search.graph.arc_head[arcs] == node][:_RECORDS_MENTIONED]
     search.mentions += search.graph.arc_fact[arcs].tolist()
+    if any(
+        not ontology.relation(search.graph.fact(f).relation).known
+        for f in search.mentions
+        if search.graph.fact(f).relation != links[0].relation
+    ):
+        search.gaps.append(say("gap_other_relation"))
     return nobody(None, say("confirm_no", **claim))
 
 
 def _note_longer_path(search: Search, reach: plan.Reach, origin: Parties, node: int) -> None:
     """Someone who asks whether A owns B wants to hear that it does so through C."""
-    wider = reach.model_copy(update={"min_hops": 1, "max_hops": plan.DEFAULT_DEPTH})
+    wider = reach.model_copy(
+        update={"min_hops": 1, "max_hops": plan.DEFAULT_DEPTH, "majority": False}
+    )
     reached = reach_from(search, origin, wider, scope=False)
     if arrays.holds(reached.maybe, node):
         role, hops = search.say.role(reach.links), reached.tier(node)

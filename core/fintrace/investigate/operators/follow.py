@@ -64,7 +64,7 @@ class Reached:
 def reach_from(search: Search, origin: Parties, reach: Reach, *, scope: bool = True) -> Reached:
     reached = Reached(
         origin,
-        search.passage(reach.links),
+        search.passage(reach.links, majority=reach.majority),
         lambda passage, start: Walk(passage, start, reach.min_hops).run(reach.max_hops),
     )
     search.log(reached.loose, scope=scope)
@@ -88,13 +88,18 @@ def note_nothing_on_record(search: Search, node: int, links: tuple[Link, ...]) -
 def follow(search: Search, step: plan.Follow, origin: Parties) -> Parties:
     reached = reach_from(search, origin, step.reach)
     parties, gaps = reached.parties(), len(search.gaps)
+    tested = _only_tested(search.plan, step, step.id)
     if reached.loose.layers:
-        for node in arrays.common(reached.loose.layers[0].dead_ends(), origin.seeds).tolist():
+        # Any stake shows that the records cover a party, even where only majorities are followed.
+        first = Walk(search.passage(step.reach.links), origin.maybe).look_from(origin.maybe)
+        for node in arrays.common(first.dead_ends(), origin.seeds).tolist():
             note_nothing_on_record(search, node, step.reach.links)
+        if len(search.gaps) == gaps and not (len(first.positions) or tested):
+            search.gaps.append(search.say("gap_group", role=search.say.role(step.reach.links)))
     if len(search.gaps) == gaps and not search.ways(step.reach.links):
         search.gaps.append(search.say("gap_relation", role=search.say.role(step.reach.links)))
     answered = len(search.gaps) == gaps
-    if _only_tested(search.plan, step, step.id):
+    if tested:
         nodes = _candidates(search, step, reached)
         return Parties(nodes, nodes, lambda _: Proof(), complete=answered and not reached.loose.cut)
 

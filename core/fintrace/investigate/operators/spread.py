@@ -31,26 +31,31 @@ def _channels(search: Search, via: tuple[str, ...]) -> list[tuple[str, bool]]:
     return ways
 
 
-def _trigger(search: Search, node: int, event: str | None) -> int | None:
+def _trigger(search: Search, node: int, step: plan.Spread) -> int | None:
     """The subject's earliest such event in the period, else its latest before that."""
     graph, window = search.graph, search.plan.event_window
-    ways = [(event or _ANNOUNCEMENT, False)]
+    ways = [(step.event or _ANNOUNCEMENT, False)]
     facts = Passage(graph, ways, Window(dates.DAWN, window.last), layout.NO_TARGET).facts(node)
     facts.sort(key=lambda fact: graph.fact(fact).start)
     inside = (f for f in facts if graph.fact(f).start + graph.fact(f).start_slack >= window.first)
+    if step.event_by:
+        return next((f for f in inside if graph.fact(f).start <= step.event_by.toordinal()), None)
     return next(inside, facts[-1] if facts else None)
 
 
 def spread(search: Search, step: plan.Spread, origin: Parties, *target: Parties) -> Parties:
     graph, say, node = search.graph, search.say, origin.sure.item(0)
     goal = target[0].sure.item(0) if target else None
-    trigger = _trigger(search, node, step.event)
+    trigger = _trigger(search, node, step)
     day = search.plan.event_window.first
+    missing: tuple[str, ...] = ()
     if trigger is not None:
         day = max(day, graph.fact(trigger).start)
     elif step.event:
         event = say.pick(ontology.event_name(step.event))
-        search.gaps.append(say("gap_no_event", name=search.name(node), event=event))
+        key = "missing_event_then" if step.event_by else "missing_event"
+        missing = (say(key, name=search.name(node), event=event),)
+        search.gaps.append(say("gap_no_event", why=missing[0]))
     channels = _channels(search, step.via)
     if not len(Passage(graph, channels, ALL_TIME, UNCERTAIN).arcs(graph.with_twins(origin.sure))):
         search.gaps.append(say("gap_no_channel", name=search.name(node)))
@@ -88,9 +93,12 @@ def spread(search: Search, step: plan.Spread, origin: Parties, *target: Parties)
         for fact in own[:MAX_FINDINGS]
         if graph.fact(fact).target < 0 and (aftermath or fact == trigger)
     ]
+    if missing:
+        # These are whom it would reach; but nothing shows that it happened.
+        parties = replace(parties, sure=NOBODY, verdict=None, headline=None)
     return replace(
         parties,
-        prove=lambda party: replace(parties.prove(party), timing="forward"),
+        prove=lambda party: replace(parties.prove(party), timing="forward", missing=missing),
         complete=parties.complete and not search.gaps,
     )
 

@@ -95,7 +95,7 @@ class Builder:
     def reach(self, tie: Tie, *, deep: bool = False) -> Reach:
         tiers = tie.tiers or (Tiers(1, MAX_DEPTH) if tie.ultimate else None)
         low, high = self.hops(tiers) if tiers or tie.chain or deep else (1, 1)
-        return Reach(links=tie.links, min_hops=low, max_hops=high)
+        return Reach(links=tie.links, min_hops=low, max_hops=high, majority=tie.majority)
 
     def follow(self, origin: str, tie: Tie, *, deep: bool = False) -> str:
         if not (tie.ultimate and tie.links == OWNERS):

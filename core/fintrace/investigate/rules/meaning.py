@@ -30,6 +30,7 @@ class Tie:
     # "Supply chain" rather than "suppliers".
     chain: bool = False
     ultimate: bool = False
+    majority: bool = False
     verb: bool = field(default=False, compare=False)
     text: str = field(default="", compare=False)
 
@@ -118,6 +119,7 @@ def _absorbing(kept: Tie, restated: Tie) -> Tie:
         tiers=kept.tiers or restated.tiers,
         chain=kept.chain or restated.chain,
         ultimate=kept.ultimate or restated.ultimate,
+        majority=kept.majority or restated.majority,
     )
 
 
@@ -246,7 +248,7 @@ def either(left: Group, right: Group) -> Group | None:
         tie = replace(
             _absorbing(first, second), links=tuple(dict.fromkeys(first.links + second.links))
         )
-        return replace(left, ties=frozenset([tie]), asked=asked)
+        return replace(left, ties=frozenset([replace(tie, majority=False)]), asked=asked)
     if left.open != right.open or (right.open and right.unless):
         return None
     return Group(choices=frozenset([frozenset([left, right])]), asked=asked)

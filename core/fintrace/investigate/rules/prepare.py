@@ -25,7 +25,7 @@ def prepare(tokens: list[Token], *, chinese: bool) -> list[Token]:
     tokens = [replace(token) for token in tokens]
     for token in tagged(tokens, *RELATIONS):
         tie = Tie(token.value, chain=token.tag == "chain", verb=token.tag == "verb")
-        token.value = replace(tie, text=token.text)
+        token.value = replace(tie, text=token.text, majority=is_among(token, "majority"))
     for index, token in enumerate(tokens):
         if token.tag in ("depth", "ultimate"):
             _deepen(_deepened_by(tokens, index), token)

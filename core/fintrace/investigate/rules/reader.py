@@ -55,9 +55,13 @@ class _Reader:
         question.yes_or_no = quantifiers.is_yes_or_no(self._tokens)
         reading = kinds.compose(question)
         as_of, period = self._dates(reading)
+        steps = question.build.steps_for(reading.answer)
+        if event := self._event_date(reading):
+            update = {"event_by": event.last}
+            steps = tuple(s.model_copy(update=update) if s.op == "spread" else s for s in steps)
         return Plan(
             kind=reading.kind,
-            steps=question.build.steps_for(reading.answer),
+            steps=steps,
             as_of=as_of,
             time_range=period,
             language=self._say.language,
@@ -175,16 +179,23 @@ class _Reader:
                 raise Unsure("ask_which", self._entity_options(token.value, token), text=token.text)
             token.value = token.value[0]
 
-    def _dates_event(self, written: Token) -> bool:
-        """In "what followed Acme's 2024 default", the date is when the search starts."""
+    def _event_date(self, reading: kinds.Reading) -> When | None:
+        """In "what followed Acme's 2024 default", the date is the event's, not the period's."""
         spoken = [token for token in self._tokens if token.tag not in ("filler", "article", "poss")]
-        index = spoken.index(written)
-        closes = tag_at(spoken, index + 1) not in ("after", "spread") or is_among(
-            spoken[index + 1], "after"
-        )
-        return tag_at(spoken, index + 1) == "event" or (
-            tag_at(spoken, index - 1) == "event" and closes
-        )
+        for token in tagged(spoken, "date") if reading.kind == "propagation" else ():
+            index = spoken.index(token)
+            before, after = tag_at(spoken, index - 1), tag_at(spoken, index + 1)
+            # 违约在2024年造成了……dates what it brought about.
+            closes = after not in ("after", "spread") or is_among(spoken[index + 1], "after")
+            when: When | None = token.value
+            if (
+                when
+                and when.first
+                and when.last
+                and (after == "event" or (before == "event" and closes))
+            ):
+                return when
+        return None
 
     def _dates(self, reading: kinds.Reading) -> tuple[date, Period | None]:
         request = self._request
@@ -194,7 +205,7 @@ class _Reader:
         if None in whens or len(whens) > 1:
             raise Unsure("ask_date", text=text)
         when: When | None = whens.pop() if whens else None
-        if when and when.first and reading.kind == "propagation" and self._dates_event(written[0]):
+        if when and self._event_date(reading):
             when = When(when.first, None)
         if when and when.point and when.first and reading.kind == "timeline":
             when = When(when.first, when.last)

@@ -158,6 +158,12 @@ def _removing_what_went_before(at: Place) -> list[Token] | None:
     return [at.becomes("except_behind")] if closes and at.tag(-1) != "among" else None
 
 
+def _portion_owned(at: Place) -> list[Token] | None:
+    """ "How much of Acme does she own?" counts what is held through others."""
+    owns = any(token.value == OWNERS for token in tagged(at.tokens, "verb"))
+    return [at.becomes("depth", "all")] if owns and is_among(at.word, "portion") else None
+
+
 _SENSES: tuple[Callable[[Place], list[Token] | None], ...] = (
     _two_in_one,
     _idle_negation,
@@ -169,6 +175,7 @@ _SENSES: tuple[Callable[[Place], list[Token] | None], ...] = (
     _but_as_except,
     _both_of_two,
     _removing_what_went_before,
+    _portion_owned,
     _really_owns,
     _on_the_list_itself,
     _dropped_verb,

@@ -126,7 +126,10 @@ def of_graph(graph: Snapshot) -> Vocabulary:
         vocabulary.add(each.name, "list", each.name)
     for relation in map(ontology.relation, graph.relations):
         if not relation.known:
-            vocabulary.add(relation.name, "verb", (Link(relation=relation.name),))
+            first, *rest = relation.name.split("_")
+            # "Acquired" in a table is "acquire" in a question.
+            for word in (first, *_bases(first)):
+                vocabulary.add(" ".join([word, *rest]), "verb", (Link(relation=relation.name),))
     for name in manifest.types:
         if name and not ontology.is_known_type(name):
             vocabulary.add(name, "type", name)

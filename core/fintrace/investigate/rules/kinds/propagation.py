@@ -5,7 +5,7 @@ from dataclasses import replace
 from fintrace.investigate import plan
 from fintrace.investigate.plan import DEFAULT_DEPTH, MAX_DEPTH, Link
 from fintrace.investigate.rules.kinds.question import CONDITIONS, CUES, PRONOUNS, Question, Reading
-from fintrace.investigate.rules.tokens import RELATIONS, Token, misfit
+from fintrace.investigate.rules.tokens import HEADS, RELATIONS, Token, misfit
 from fintrace.investigate.rules.vocabulary import is_among
 
 _SAID_OF_THE_SHOCK = ("event", "halt", "timeline", "risky", "ultimate", "most", "through")
@@ -47,7 +47,10 @@ def _source(ask: Question) -> Token:
         }
         return min(parties, key=gaps.__getitem__)
     policies = [token for token in parties if token.value.type == "policy"]
-    agents = [t for t in parties if ask.beside(t, -1) == "by" or _follows(ask, t, "from")]
+    agents = [token for token in parties if ask.beside(token, -1) == "by"]
+    agents += [
+        t for t in parties if _follows(ask, t, "from") and ask.beside(t, -2) not in (*HEADS, "wh")
+    ]
     exposing = [token for token in parties if "exposure" in (ask.beside(token, -n) for n in (1, 2))]
     return (policies or agents or exposing or parties)[0]
 

@@ -1,7 +1,6 @@
 """A question's remaining words, which each kind's reader takes its own from."""
 
 from dataclasses import dataclass
-from itertools import groupby
 
 from fintrace.graph.snapshot import Entity
 from fintrace.investigate.plan import ANY_TIE, Kind, Link
@@ -68,16 +67,18 @@ class Question:
         if found := self.all(*tags):
             raise misfit(*found[:3])
 
+    def clauses(self) -> list[list[Token]]:
+        """Split at pauses, and wherever "and" opens a new question."""
+        found: list[list[Token]] = []
+        for index, token in enumerate(self.tokens):
+            if not found or token.clause != found[-1][-1].clause or _opens(self.tokens, index):
+                found.append([])
+            found[-1].append(token)
+        return found
+
     def refuse_second_question(self, cues: list[Token]) -> None:
         """ "Who supplies Acme, and what happened to it?" is two questions."""
-        starts = [
-            index
-            for index, token in enumerate(self.tokens)
-            if index
-            and (token.clause != self.tokens[index - 1].clause or _opens(self.tokens, index))
-        ]
-        places = groupby(enumerate(self.tokens), lambda item: sum(item[0] >= s for s in starts))
-        for clause in ([token for _, token in run] for _, run in places):
+        for clause in self.clauses():
             asks = tagged(clause, "wh") or clause[0].tag in ("be", "does", "past")
             own = tagged(clause, *RELATIONS, "status", "ultimate") and tagged(
                 clause, "party", "it", "its"

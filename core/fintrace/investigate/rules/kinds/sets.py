@@ -6,7 +6,15 @@ from fintrace.investigate import plan
 from fintrace.investigate.plan import Kind, Link, Sanctions
 from fintrace.investigate.rules.kinds.question import SUPPLIERS, TIES, Question, Reading
 from fintrace.investigate.rules.meaning import COMPANY, Group
-from fintrace.investigate.rules.tokens import OWNERS, RELATIONS, Token, Unsure, misfit, tagged
+from fintrace.investigate.rules.tokens import (
+    HEADS,
+    OWNERS,
+    RELATIONS,
+    Token,
+    Unsure,
+    misfit,
+    tagged,
+)
 from fintrace.investigate.rules.vocabulary import is_among
 
 _KINDS: dict[str, Kind] = {"intersect": "overlap", "top_owners": "ownership", "listed": "exposure"}
@@ -55,13 +63,13 @@ def set_question(ask: Question) -> Reading:
             token.tag, token.value = "status", Sanctions(blocking_only=True)
     if ask.parties and not ask.all(*RELATIONS, "depend", "under"):
         raise Unsure("ask_what", text=ask.all("party")[0].text)
-    for token in ask.all("status"):
+    for clause in ask.clauses():
         # "Is Acme sanctioned, and who lends to it?"
-        clause = [each for each in ask.tokens if each.clause == token.clause]
-        if tagged(clause, "party") and not tagged(
-            clause, *RELATIONS, "under", "noun", "type", "wh"
-        ):
-            raise misfit(token, *ask.all(*RELATIONS)[:1])
+        alone = tagged(clause, "party", "it") and not tagged(
+            clause, *RELATIONS, *HEADS, "under", "wh"
+        )
+        if alone and tagged(clause, "status"):
+            raise misfit(*tagged(clause, "status"), *ask.all(*RELATIONS)[:1])
     past, relations = _is_past(ask), ask.all(*RELATIONS)
     group = ask.group()
     if group.names:
