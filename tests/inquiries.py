@@ -230,7 +230,7 @@ class Inquiries:
             or any(row.source == row.target == seed for row in rows)
         )
         # Ties that have ended since a dated trigger are not counted, but they rule out a "no".
-        dated = triggers and date.min < since < oracle.first
+        dated = triggers and date.min < max(since, opens) < oracle.first
         then = Oracle(oracle.world, since, oracle.last).shock_paths(seed, since, 3, POSSIBLE)
         lapsed = {path[-1] for path in then} if dated else set()
         if seed != POLICY or self.dice.random() < 0.3:

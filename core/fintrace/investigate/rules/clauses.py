@@ -211,7 +211,9 @@ def go_on(first: Group, second: Group) -> Group | None:
     """Two clauses that ask one thing between them. Two questions give None."""
     focus = centre(first) or first
     if any(each.refers for each in second.walk()):
-        return _substitute(second, focus)
+        # "…? I mean their lenders" may restate the last tie as well as add one.
+        restates = {t.links for t in second.ties if not t.verb} & {t.links for t in focus.ties}
+        return None if restates and not second.asked else _substitute(second, focus)
     for topic, rest in ((first, second), (second, first)):
         if topic.only_names:
             return rest if set(topic.names) <= _named_in(rest) else bind(rest, topic)
