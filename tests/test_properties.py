@@ -14,7 +14,11 @@ from inquiries import KINDS, Inquiries
 from oracle import MUTUAL, Oracle, sure
 from worlds import random_world
 
-SEEDS = range(*map(int, os.environ.get("FINTRACE_TEST_WORLDS", "0:30").split(":")))
+CLOSED_CIRCLE_OF_OWNERS = 5052
+SEEDS = [
+    *range(*map(int, os.environ.get("FINTRACE_TEST_WORLDS", "0:30").split(":"))),
+    CLOSED_CIRCLE_OF_OWNERS,
+]
 ROUNDS = 3
 
 

@@ -74,16 +74,20 @@ class Holdings:
         (low, _), (high, left) = self._flow(self._low), self._flow(self._high)
         return np.minimum(low, 1), np.minimum(high + left, 1)
 
-    def _flow(self, stakes: Shares) -> tuple[Shares, float]:
-        """What reaches each party from the subject, and what was still on its way at the end."""
+    def _flow(self, stakes: Shares) -> tuple[Shares, Shares]:
+        """What reaches each party from the subject, and what may still be on its way there."""
         flow = arrays.among(self._nodes, self._walk.start).astype(float)
         total = np.zeros(len(flow))
         for _ in range(self._rounds):
             flow = np.minimum(np.bincount(self._owners, flow[self._owned] * stakes, len(flow)), 1.0)
             total += flow
             if flow.sum() < _NEGLIGIBLE:
-                return total, 0
-        return total, float(flow.sum())
+                return total, np.zeros(len(flow))
+        # What is trapped in a closed circle never reaches the owners outside it.
+        ahead = flow > _NEGLIGIBLE
+        while len(further := self._owners[ahead[self._owned] & ~ahead[self._owners]]):
+            ahead[further] = True
+        return total, ahead * flow.sum()
 
     @cached_property
     def _reports(self) -> tuple[Ints, Ints, Ints] | None:
